@@ -22,6 +22,7 @@ __all__ = ["MAX_LENGTH", "Formula", "parse", "parse_number"]
 
 MAX_LENGTH = 1000
 _MAX_SHOWN_SIZE, _MAX_SHOWN_HEIGHT = 600, 60  # of a derivative's tree
+_MAX_SHOWN_LENGTH = 3000  # of its LaTeX
 _KINKS = {"abs", "maximum", "minimum", "relu", "sign"}
 
 
@@ -39,7 +40,8 @@ class Formula(Objective):
         slopes = calculus.derivatives(self.tree, self.variables)
         if any(slope.size > _MAX_SHOWN_SIZE or slope.height > _MAX_SHOWN_HEIGHT for slope in slopes):
             return None
-        return tuple(typeset.latex(calculus.tidy(slope)) for slope in slopes)
+        shown = tuple(typeset.latex(calculus.tidy(slope)) for slope in slopes)
+        return shown if max(map(len, shown)) <= _MAX_SHOWN_LENGTH else None
 
 
 def parse(text: str) -> Formula:

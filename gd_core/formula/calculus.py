@@ -15,7 +15,7 @@ from gd_core.formula.tree import ONE, ZERO, Node, fold, number, walk
 # SymPy knows nothing about such a function, so it does not look inside.
 _opaque = cache(sp.Function)
 
-a, b, tie = sp.symbols("a b tie")
+a, b = sp.symbols("a b")
 _MEANINGS = {
     **{"add": a + b, "subtract": a - b, "multiply": a * b, "divide": a / b, "power": a**b, "negative": -a},
     **{"sqrt": sp.sqrt(a), "cbrt": sp.cbrt(a), "log2": sp.log(a, 2), "log10": sp.log(a, 10)},
@@ -25,12 +25,12 @@ _MEANINGS = {
 }
 _sigmoid, _step = _opaque("sigmoid"), _opaque("heaviside")
 _SLOPES = {op: (sp.powsimp(meaning.diff(a)), meaning.diff(b)) for op, meaning in _MEANINGS.items()} | {
-    # Kinks need a convention.
+    # At a kink these follow PyTorch: abs and relu are flat, and max takes half of each slope.
     "abs": (_opaque("sign")(a),),
     "sign": (sp.S.Zero,),
     "relu": (_step(a, 0),),
-    "maximum": (_step(a - b, tie), _step(b - a, tie)),
-    "minimum": (_step(b - a, tie), _step(a - b, tie)),
+    "maximum": (_step(a - b, 0.5), _step(b - a, 0.5)),
+    "minimum": (_step(b - a, 0.5), _step(a - b, 0.5)),
     # These forms keep their digits far from zero, where 1 - tanh(a)² does not.
     "tanh": (sp.cosh(a) ** -2,),
     "sigmoid": (_sigmoid(a) * _sigmoid(-a),),
@@ -56,9 +56,7 @@ def derivatives(tree: Node, variables: tuple[str, ...]) -> list[Node]:
 
 def _slope(node: Node, index: int) -> Node:
     """The derivative of one operation by one of its arguments."""
-    # At a tie max(x, y) takes half of each slope, but max(x, 0) is flat, like relu.
-    share = 0.5 if all(arg.value is None for arg in node.args) else 0
-    given = {"a": node.args[0], "b": node.args[-1], "tie": number(share)}
+    given = {"a": node.args[0], "b": node.args[-1]}
     filled: dict[Node, Node] = {}
     for part in _RULES[node.op][index]:
         filled[part] = Node(part.op, *map(filled.__getitem__, part.args)) if part.args else given.get(part.name, part)
@@ -78,14 +76,8 @@ def _to_sympy(node: Node, args: list[sp.Expr]) -> sp.Expr:
         case "number":
             value = node.value or 0.0
             return sp.Integer(int(value)) if value.is_integer() and abs(value) < 1e15 else sp.Float(value)
-        case "add":
-            return args[0] + args[1]
-        case "subtract":
-            return args[0] - args[1]
-        case "multiply":
-            return args[0] * args[1]
-        case "negative":
-            return -args[0]
+        case "add" | "subtract" | "multiply" | "negative":
+            return getattr(operator, node.op[:3])(*args)  # add, sub, mul, neg
         case "divide":
             return args[0] * _power(args[1], sp.S.NegativeOne)
         case "power":
@@ -102,7 +94,9 @@ def _power(base: sp.Expr, exponent: sp.Expr) -> sp.Expr:
     if not exponent.is_Number or abs(exponent) > 1000:
         return _opaque("power")(base, exponent)
     factor = abs(base.as_coeff_Mul()[0])
-    modest = factor != 0 and len(str(factor)) < 20 and exponent.is_Integer and abs(exponent) < 10
+    modest = (
+        (_is_short(factor) or factor.is_Float) and not factor.is_zero and exponent.is_Integer and abs(exponent) < 10
+    )
     risky = (base.is_Number or base.is_Mul or base.is_Pow) and not modest
     return (_opaque("brackets")(base) if risky else base) ** exponent
 
@@ -111,7 +105,9 @@ def _from_sympy(expr: sp.Expr, leaves: Mapping[str, Node]) -> Node:
     if expr.is_Symbol:
         return leaves[expr.name]
     if expr.is_Add:
-        terms = sorted(expr.as_ordered_terms(), key=lambda term: len(expr.args) == 2 and _is_negative(term))
+        terms = expr.as_ordered_terms()
+        if len(terms) == 2:  # y - x², not -x² + y
+            terms.sort(key=_is_negative)
         total = _from_sympy(terms[0], leaves)
         for term in terms[1:]:
             total = total - _from_sympy(-term, leaves) if _is_negative(term) else total + _from_sympy(term, leaves)
@@ -120,12 +116,9 @@ def _from_sympy(expr: sp.Expr, leaves: Mapping[str, Node]) -> Node:
         op, args = expr.func.__name__, [_from_sympy(arg, leaves) for arg in expr.args]
         return args[0] if op == "brackets" else Node(op, *args)
     factor, rest = expr.as_coeff_Mul()
-    size = abs(factor)
-    top, bottom = (
-        ([number(size.p)], [number(size.q)])
-        if size.is_Rational and max(size.p, size.q) < 1e15
-        else ([number(float(f"{float(size):.15g}"))], [ONE])
-    )
+    exact = _is_short(factor)
+    top = [number(abs(factor.p) if exact else float(f"{abs(float(factor)):.15g}"))]
+    bottom = [number(factor.q) if exact else ONE]
     for part in rest.as_ordered_factors() if rest != 1 else ():
         base, exponent = part.args if part.is_Pow else (part, sp.S.One)
         below = exponent.is_Number and exponent < 0
@@ -137,6 +130,10 @@ def _from_sympy(expr: sp.Expr, leaves: Mapping[str, Node]) -> Node:
     return -product if factor < 0 else product
 
 
+def _is_short(factor: sp.Number) -> bool:
+    return bool(factor.is_Rational and max(abs(factor.p), factor.q) < 1e15)
+
+
 def _is_negative(term: sp.Expr) -> bool:
     return bool(term.as_coeff_Mul()[0] < 0)
 
@@ -145,5 +142,5 @@ def _product(factors: list[Node]) -> Node:
     return reduce(operator.mul, sorted(factors, key=lambda node: node.value is None))  # constants first
 
 
-_PLACEHOLDERS = {name: Node("variable", name=name) for name in ("a", "b", "tie")}
+_PLACEHOLDERS = {name: Node("variable", name=name) for name in "ab"}
 _RULES = {op: [list(walk(_from_sympy(slope, _PLACEHOLDERS))) for slope in slopes] for op, slopes in _SLOPES.items()}

@@ -23,8 +23,9 @@ GRAMMAR = """
 ?factor: simple | bracketed | applied
 
 ?simple: atom | atom POWER signed -> power | ROOT radicand -> root
-?radicand: leaf | leaf POWER signed -> power | applied
-?atom: leaf | FRAC part part -> fraction | ROOT group -> root
+?radicand: leaf | leaf POWER signed -> power | fraction | applied
+?atom: leaf | fraction | ROOT group -> root
+fraction: FRAC part part
 ?part: leaf | group
 ?bracketed: group | group POWER signed -> power
 
@@ -212,7 +213,7 @@ def read(tokens: list[Token]) -> Node:
     try:
         for token in tokens:
             parser.feed_token(token.update("NTH_ROOT") if token.type == "OPEN" and "sqrt" in token else token)
-        piece: Piece = parser.feed_eof(tokens[-1])  # type: ignore[assignment]
+        piece: Piece = parser.feed_token(Token("$END", ""))
     except UnexpectedToken as error:
         raise _misplaced(error.token, tokens[-1]) from None
     return _one(piece)

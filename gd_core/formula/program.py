@@ -15,11 +15,11 @@ _HELPERS = {
 # For one element of a large array. Any other function takes about _USUAL_NANOSECONDS.
 _NANOSECONDS = {
     **dict.fromkeys(("add", "subtract", "multiply", "negative", "abs"), 0.5),
-    **dict.fromkeys(("divide", "sqrt", "maximum", "minimum", "sign", "copysign"), 1.2),
-    **dict.fromkeys(("sin", "cos", "power"), 15),
-    "logaddexp": 25,
+    **dict.fromkeys(("divide", "sqrt", "maximum", "minimum", "sign", "copysign", "exp", "log", "cbrt", "tanh"), 1.2),
+    **dict.fromkeys(("sin", "cos", "logaddexp"), 16),
+    "heaviside": 8,
 }
-_USUAL_NANOSECONDS = 4
+_USUAL_NANOSECONDS = 3.5
 
 
 class Code(NamedTuple):
@@ -96,4 +96,4 @@ def calls(gradient: list[Node]) -> int:
 def work(value: Node, gradient: list[Node]) -> float:
     """Rough nanoseconds for one value and gradient, in a large batch."""
     nodes = [*walk(value), *walk(*gradient)]
-    return len(gradient) + sum(_NANOSECONDS.get(node.op, _USUAL_NANOSECONDS) for node in nodes if node.args)
+    return 0.5 * len(gradient) + sum(_NANOSECONDS.get(node.op, _USUAL_NANOSECONDS) for node in nodes if node.args)

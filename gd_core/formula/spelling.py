@@ -23,12 +23,13 @@ TAKES_TWO = {"maximum", "minimum", "power", "hypot", "logaddexp"}
 
 _SIGNS = {"-": "−‐‑‒–—", "*": "×·⋅∙•∗・", "/": "÷∕⁄", "^": "ˆ", ".": "。", "[": "【", "]": "】", "|": "∣‖", "°": "º"}
 _PLAIN_SIGN = {sign: plain for plain, signs in _SIGNS.items() for sign in signs}
-_WRAPPERS = {"<super>": "^(%s)", "<sub>": "_{%s}", "<fraction>": "(%s)"}
+_WRAPPERS = {"<super>": "^(%s)", "<sub>": "_{%s}", "<fraction>": r"\frac{%s}"}
+_STACKED = re.compile(r"[⁰¹²³⁴-⁹ˣⁿ](?=\s*(\^|＾|\*\*)|\s+[⁰¹²³⁴-⁹])")
 _FONT = re.compile(r"\\(?:operatorname\*?|math(?:rm|it|bf|cal|sf)|text(?:rm|it)?|boldsymbol)\s*\{([^{}]*)\}")
 _DECORATION = re.compile(
-    r"""\\(?:left|right)(?![a-z]|\s*(?:\\?\||\\[lr]?vert)) | \\(?:[bB]igg?[lr]?|q?quad|displaystyle)(?![a-z])
+    r"""\\(?:left|right)\.?(?![a-z]|\s*(?:\\?\||\\[lr]?vert)) | \\(?:[bB]igg?[lr]?|q?quad|displaystyle)(?![a-z])
     | \\[,;:!\ ()\[\]] | \\(?=[{}|]) | [$`] | (?<![A-Za-z])(?:np|numpy|math|torch|sp|sympy|jnp)\.(?=[A-Za-z])
-    | [.,;](?=[\s$]*$)""",
+    | [.,;](?=(?:[\s$]|\\[)\]])*$)""",
     re.VERBOSE,
 )
 
@@ -39,6 +40,8 @@ def plain(text: str) -> tuple[str, list[int]]:
     >>> plain("ｘ²")
     ('x^(2)', [0, 1, 1, 1, 1, 2])
     """
+    if stacked := _STACKED.search(text):
+        raise FormulaError("Two powers in a row are unclear. Add brackets, like (x^2)^3.", position=stacked.end())
     letters: list[str] = []
     places: list[int] = []
     previous_kind = ""
@@ -48,13 +51,13 @@ def plain(text: str) -> tuple[str, list[int]]:
             continue
         form = "".join(_PLAIN_SIGN.get(c, c) for c in _PLAIN_SIGN.get(typed) or unicodedata.normalize("NFKC", typed))
         kind = "" if typed in _PLAIN_SIGN else unicodedata.decomposition(typed).partition(" ")[0]
-        if kind == "<fraction>" and letters and letters[-1].isdigit():
+        if kind == "<fraction>" and text[:place].rstrip()[-1:].isdecimal():
             raise FormulaError("A mixed number can be read in two ways. Write it like 1.5 or 3/2.", position=place)
         if kind == previous_kind and kind in ("<super>", "<sub>"):
             form += letters.pop()  # the closing bracket moves along
             places.pop()
         elif kind in _WRAPPERS:
-            form = _WRAPPERS[kind] % form
+            form = _WRAPPERS[kind] % (form.replace("/", "}{") if kind == "<fraction>" else form)
         letters += form
         places += [place] * len(form)
         previous_kind = kind

@@ -31,10 +31,11 @@ _NAME = re.compile("|".join(sorted([*FUNCTIONS, *LETTERS], key=len, reverse=True
 _SUBSCRIPT = re.compile(r"([0-9]+)|\s*_\s*([0-9]+)|\s*_\s*\{\s*([0-9]+)\s*\}|\[([0-9]+)\]")
 # "f(x, y) =", "y =" or "lambda x, y:"
 _HEADING = re.compile(
-    rf"\s*(?P<name>(?i:loss|cost|error|func)|\\[a-z]+|{LETTER})(?:{_SUBSCRIPT.pattern})?\s*"
+    rf"\s*\\?(?P<name>(?i:loss|cost|error|func|ell|{'|'.join(LETTERS)})|{LETTER})(?:{_SUBSCRIPT.pattern})?\s*"
     r"(?:\((?P<inputs>[^()=]*)\)\s*)?:?=|\s*lambda\s(?P<arguments>[^:]*):"
 )
 _CODE = re.compile(r"__|[\"@#;]|'.*'|\.[A-Za-z]+[.(]|\b(?:import|def|if|for|return)\b")
+_DERIVATIVE = re.compile(r"∂|∇|\\partial|\\nabla|\bd[fyJ]?\s*(/|\}\s*\{)\s*d")
 _CLOSERS = {"(": ")", "[": "]", "{": "}", "|": "|", "t": "|"}  # by last character: \lvert ends in t
 _USUAL_LETTERS = set("abetuvwxyzXY") | set(LETTERS.values())
 _VALUE_ENDS = {"NUMBER", "CONSTANT", "VARIABLE", "CLOSE"}
@@ -56,24 +57,28 @@ class Scanner:
             raise FormulaError(
                 "This is not mathematics. Type a formula such as x^2 + sin(x).", position=self.places[code.start()]
             )
+        if mark := _DERIVATIVE.search(self.text):
+            raise FormulaError(
+                "Type the function itself. Its gradient is found for you.", position=self.places[mark.start()]
+            )
         if heading := _HEADING.match(self.text):
             self._read_heading(heading)
         self._scan(heading.end() if heading else 0, len(self.text))
         if self.open:
             bracket = self.open[-1][0]
             raise FormulaError(
-                "This bracket is not closed. Add {closer}.", position=bracket.start_pos, closer=_CLOSERS[bracket[-1]]
+                "This bracket is not closed. Add “{closer}”.", position=bracket.start_pos, closer=_CLOSERS[bracket[-1]]
             )
 
     def _read_heading(self, heading: re.Match[str]) -> None:
         if heading["name"] and heading["inputs"] is None:
             subscript = next(filter(None, heading.groups()[1:5]), "")
-            self.name = LETTERS.get(heading["name"].lstrip("\\"), heading["name"]) + subscript
+            self.name = LETTERS.get(heading["name"], heading["name"]) + subscript
             return
         start, end = heading.span("inputs" if heading["name"] else "arguments")
         for part in re.compile("[^,]+").finditer(self.text, start, end):
             self._scan(*part.span())
-            if [token.type for token in self.tokens] != ["VARIABLE"] or heading["name"] in (r"\sin", r"\cos", r"\ln"):
+            if [token.type for token in self.tokens] != ["VARIABLE"]:
                 raise equation(self.places[heading.end() - 1])
             self.inputs.append(self.tokens.pop())
 
@@ -140,7 +145,7 @@ class Scanner:
             elif name in ("e", "E", "π"):
                 self.tokens.append(Token("CONSTANT", name.lower(), place))
             else:
-                if last and (subscript := _SUBSCRIPT.match(self.text, end)):
+                if last and not self._follows("FRAC") and (subscript := _SUBSCRIPT.match(self.text, end)):
                     name, end = name + subscript[subscript.lastindex or 0], subscript.end()
                 self.tokens.append(Token("VARIABLE", name, place))
         return end
@@ -167,7 +172,7 @@ class Scanner:
         closer = _CLOSERS[self.open.pop()[0][-1]]
         if closer != bracket[-1].replace("t", "|"):
             raise FormulaError(
-                "The brackets do not match. Put {closer} here.", position=bracket.start_pos, closer=closer
+                "The brackets do not match. Put “{closer}” here.", position=bracket.start_pos, closer=closer
             )
 
     def _check_comma(self, at: int) -> None:

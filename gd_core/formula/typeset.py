@@ -45,7 +45,7 @@ def _visit(node: Node, args: list[Tex]) -> Tex:
             return Tex(f"-{u.within(_PRODUCT)}", _SIGNED)
         case "multiply":
             left, right = u.within(_SIGNED), v.within(_PRODUCT)
-            dot = r" \cdot " if right[0].isdigit() or right.startswith(r"\frac") else " "
+            dot = r" \cdot " if right[0].isdigit() or right.startswith((r"\frac", r"\mathbf")) else " "
             return Tex(left + dot + right, _SIGNED if u.binding == _SIGNED else _PRODUCT)
         case "divide" if u.text.count(r"\frac") >= _MAX_FRACTIONS:
             return Tex(rf"{u.within(_PRODUCT)} \cdot \frac{{1}}{{{v.text}}}", _PRODUCT)
