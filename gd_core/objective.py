@@ -1,7 +1,9 @@
 """What descent needs to know of a loss."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import reduce
+from itertools import repeat
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,6 +13,15 @@ from gd_core.errors import InputError
 Array = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 Indices = NDArray[np.intp]
+
+
+def norm(vectors: Array) -> Array:
+    """Length along the last axis. Unlike the root of a sum of squares, it neither overflows nor underflows."""
+    return reduce(np.hypot, (vectors[..., i] for i in range(1, vectors.shape[-1])), np.abs(vectors[..., 0]))
+
+
+def dot(a: Array, b: Array) -> Array:
+    return np.asarray(np.vecdot(a, b))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,6 +48,25 @@ class Objective:
     def gradient(self, points: ArrayLike) -> Array:
         with np.errstate(all="ignore"):
             return self.dJ(self._checked(points))
+
+    def hessian(self, points: Array, scale: ArrayLike = 1.0) -> Array:
+        """Second derivatives, from differences of the gradient over a tiny part of `scale`."""
+        h = (1e-6 * np.asarray(scale) + 1e-10 * norm(points))[..., None, None]
+        here, nudges = points[..., None, :], h * np.eye(len(self.variables))
+        with np.errstate(all="ignore"):
+            return np.nan_to_num((self.dJ(here + nudges) - self.dJ(here - nudges)) / (2 * h), posinf=0, neginf=0)
+
+    def gradients(self) -> Iterator[Callable[[Array], Array]]:
+        """The gradient to use at each step. Mini-batches make it a different one every time."""
+        return repeat(self.dJ)
+
+    @property
+    def noisy(self) -> bool:
+        return False
+
+    def seconds(self, runs: int, steps: int) -> float:
+        """Roughly how long a batch takes. It is counted, not timed, so limits are the same on every machine."""
+        return steps * ((self.calls + 6) * 0.7e-6 + runs * (self.work + 20) * 1e-9)
 
     def _checked(self, points: ArrayLike) -> Array:
         array = np.asarray(points, dtype=float)

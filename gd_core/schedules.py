@@ -1,0 +1,80 @@
+"""Schedules give the rate of each step from the base rate α and the number of steps done, k = 0, 1, …"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from gd_core.objective import Array
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """The constant rate, and the base of all other schedules."""
+
+    def rate(self, α: Array, k: int) -> Array:
+        return α
+
+    def review(self, J: Callable[[Array], Array], θ: Array, tried: Array, α: Array) -> tuple[Array, Array]:
+        """The point and the base rate to go on with, after trying a step from θ."""
+        return tried, α
+
+
+@dataclass(frozen=True)
+class StepDecay(Schedule):
+    every: int = 10
+    factor: float = 0.5
+
+    def rate(self, α: Array, k: int) -> Array:
+        return α * self.factor ** (k // self.every)
+
+
+@dataclass(frozen=True)
+class ExponentialDecay(Schedule):
+    factor: float = 0.95
+
+    def rate(self, α: Array, k: int) -> Array:
+        return α * self.factor**k
+
+
+@dataclass(frozen=True)
+class FractionalDecay(Schedule):
+    decay: float = 0.2
+
+    def rate(self, α: Array, k: int) -> Array:
+        return α / (1 + self.decay * k)
+
+
+@dataclass(frozen=True)
+class Cosine(Schedule):
+    """Climb to α during the warm-up, then fall along half a cosine, to reach 0 after `steps`."""
+
+    steps: int = 100
+    warmup: int = 5
+
+    def rate(self, α: Array, k: int) -> Array:
+        if k < self.warmup:
+            return α * (k + 1) / self.warmup
+        done = min(1, (k - self.warmup) / max(1, self.steps - self.warmup))
+        return α * float(1 + np.cos(np.pi * done)) / 2
+
+
+@dataclass(frozen=True)
+class Redo(Schedule):
+    """Keep the first steps as they were, and take the later ones at another rate."""
+
+    after: int
+    late_rate: float
+
+    def rate(self, α: Array, k: int) -> Array:
+        return α if k < self.after else np.full_like(α, self.late_rate)
+
+
+@dataclass(frozen=True)
+class BoldDriver(Schedule):
+    """If the loss fell, go 5% faster. If it rose, undo the step and halve the rate."""
+
+    def review(self, J: Callable[[Array], Array], θ: Array, tried: Array, α: Array) -> tuple[Array, Array]:
+        change = (J(tried) - J(θ))[..., None]
+        kept = change <= 0  # false for NaN too, so a step off the landscape is undone
+        return np.where(kept, tried, θ), α * np.where(change < 0, 1.05, np.where(kept, 1, 0.5))

@@ -1,0 +1,168 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from samples import EXAM, SHARP, cases, run_case
+
+import gd_core as gd
+
+
+@pytest.mark.parametrize("case", cases("outcomes"), ids=lambda case: f"{case['formula']}: {case['why']}")
+def test_outcomes_a_lecturer_would_give(case):
+    assert run_case(case).outcome == case["outcome"]
+
+
+@pytest.mark.parametrize(
+    ("formula", "start", "rate", "steps", "reason"),
+    [
+        ("θ^2", [1], 0.4, 4, "ARRIVED"),
+        ("x^2", [10], 0.2, 10, "ARRIVED"),
+        ("x^2", [10], 0.2, 2, "CREEPING"),
+        ("x^2", [10], 0.5, 1, "ARRIVED"),
+        ("x^2", [10], 0.99, 50, "DAMPED"),
+        ("x^2", [10], 1.0, 1, "BOUNCING"),
+        ("x^2", [10], 1.001, 50, "GROWING"),
+        ("x^2", [10], 1.1, 1, "GROWING"),
+        ("x^2", [10], 3, 5000, "OVERFLOW"),
+        ("x^2", [10], 0.4, 5000, "ARRIVED"),
+        ("x^2", [0], 5, 10, "ARRIVED"),
+        ("x^2", [10], 1e-20, 10, "CREEPING"),
+        ("(x-1000000)^2", [0], 0.001, 50, "CREEPING"),
+        ("(x-1000000)^2", [0], 0.3, 200, "ARRIVED"),
+        ("x^4/1000000-x^2", [1], 0.05, 30, "CREEPING"),
+        ("x^4-3x^3+2", [5], 0.01, 2, "LUCKY"),
+        ("x^4-3x^3+2", [7], 0.01, 5000, "FLAT"),
+        ("x^4-3x^3+2", [0], 0.01, 10, "FLAT"),
+        ("x^4-3x^3+2", [100], 2.52e-5, 100, "CREEPING"),
+        ("x^4-4x^3+6x^2-4x+1", [1], 0.1, 10, "ARRIVED"),
+        ("x^4", [1], 0.1, 20000, "ARRIVED"),
+        ("x^4-4x^2+x", [2], 0.2, 200, "BOUNCING"),
+        (SHARP, [0.1], 0.4, 3, "BOUNCING"),
+        (SHARP, [1000], 0.4, 50, "BOUNCING"),
+        (SHARP, [10], 0.9, 50, "BOUNCING"),
+        (SHARP, [10], 1.0, 50, "GROWING"),
+        ("x^3", [1], 0.1, 100, "FLAT"),
+        ("x^3", [1], 0.01, 20, "FALLING"),
+        ("x^3", [0], 0.1, 10, "FLAT"),
+        ("x^3", [-1], 0.001, 10, "NO_FLOOR"),
+        ("x^3-3x", [2], 0.1, 50, "ARRIVED"),
+        ("x^3+x", [1], 0.01, 20, "NO_FLOOR"),
+        ("3x", [0], 0.1, 10, "NO_FLOOR"),
+        ("-x^2", [0], 0.1, 10, "SUMMIT"),
+        ("-x^4", [0], 0.1, 10, "SUMMIT"),
+        ("-x^2", [1], 1, 5000, "NO_FLOOR"),
+        ("-e^x", [0], 1, 50, "NO_FLOOR"),
+        ("-log(x)", [1], 0.1, 50, "NO_FLOOR"),
+        ("log(x)", [5], 0.01, 10, "NO_FLOOR"),
+        ("log(x)", [1], 0.3, 50, "NO_VALUE"),
+        ("log(x)", [-1], 0.3, 50, "NO_VALUE"),
+        ("1/x", [-2], 0.01, 10, "NO_FLOOR"),
+        ("1/x", [1], 0.1, 50, "NO_MINIMUM"),
+        ("-1/x^2", [2], 0.01, 10, "NO_FLOOR"),
+        ("sqrt(x)", [4], 0.01, 10, "FALLING"),
+        ("e^x", [0], 0.5, 200, "NO_MINIMUM"),
+        ("log(1+e^x)", [2], 1, 500, "NO_MINIMUM"),
+        ("-e^(-x^2)", [5], 0.1, 100, "FLAT"),
+        ("-e^(-x^2)", [1], 100, 100, "FLAT"),
+        ("-e^(-x^2)", [1], 0.3, 100, "ARRIVED"),
+        ("sin(x)", [1], 0.5, 50, "ARRIVED"),
+        ("sin(x)", [1], 10, 200, "BOUNCING"),
+        ("cos(x)", [2 * np.pi], 0.1, 10, "SUMMIT"),
+        ("x log(x)", [2], 0.2, 60, "ARRIVED"),
+        ("relu(x)", [1], 0.3, 10, "ARRIVED"),
+        ("min(x^2, 1)", [2], 0.3, 10, "FLAT"),
+        ("|x|", [1], 0.25, 10, "ARRIVED"),
+        ("|x|", [1], 0.1, 100, "BOUNCING"),
+        ("|x|", [5], 0.01, 10, "CREEPING"),
+        ("|x|+y^2", [1.05, 1], 0.1, 100, "BOUNCING"),
+        ("x^2+2y^2", [-5, -2], 0.1, 20, "ARRIVED"),
+        ("x^2+2y^2", [-5, -2], 0.5, 50, "BOUNCING"),
+        ("x^2+2y^2", [-5, -2], 0.51, 10, "GROWING"),
+        ("x^2+2y^2", [-5, 0], 0.6, 30, "ARRIVED"),
+        ("x^2+100y^2", [5, 1], 0.009, 50, "CREEPING"),
+        ("(x+y)^2", [1, 2], 0.1, 50, "ARRIVED"),
+        ("(x^2+y^2-1)^2", [1, 1], 0.05, 100, "ARRIVED"),
+        ("x^2+y", [1, 1], 0.1, 50, "NO_FLOOR"),
+        ("xy", [1, 1], 0.1, 100, "SADDLE"),
+        ("x^2-y^2", [1, 0.1], 0.1, 5000, "NO_FLOOR"),
+        ("x^2-y^4", [1, 0], 0.1, 100, "SADDLE"),
+        ("x^2+y^3", [1, 0], 0.1, 100, "FLAT"),
+        ("x^3-3xy^2", [0, 0], 0.1, 10, "FLAT"),
+        ("(1-x)^2+100(y-x^2)^2", [-1.2, 1], 0.001, 1000, "CREEPING"),
+        ("(1-x)^2+100(y-x^2)^2", [-1.2, 1], 0.001, 20000, "ARRIVED"),
+    ],
+)
+def test_more_of_each_kind(formula, start, rate, steps, reason):
+    assert gd.descend(gd.parse(formula), start, rate, steps).verdict.reason.name == reason
+
+
+@pytest.mark.parametrize(
+    ("options", "rate", "steps", "outcome"),
+    [
+        ({"optimizer": gd.Momentum()}, 1.5, 1, "oscillating"),  # above the start, but only an overshoot
+        ({"optimizer": gd.Momentum()}, 1.5, 300, "converged"),  # far beyond plain descent's limit
+        ({"optimizer": gd.Momentum()}, 0.1, 20, "oscillating"),
+        ({"optimizer": gd.Momentum()}, 2, 30, "diverged"),
+        ({"optimizer": gd.Momentum()}, 1e-5, 30, "slow"),
+        ({"optimizer": gd.Adam()}, 100, 3, "oscillating"),
+        ({"optimizer": gd.Adam()}, 0.5, 300, "converged"),
+        ({"optimizer": gd.AdaGrad()}, 0.1, 100, "slow"),
+        ({"schedule": gd.BoldDriver()}, 1.1, 20, "converged"),
+        ({"schedule": gd.StepDecay()}, 1.1, 8, "diverged"),
+        ({"schedule": gd.StepDecay()}, 1.1, 40, "converged"),
+        ({"schedule": gd.ExponentialDecay(0.5)}, 0.1, 100, "slow"),
+    ],
+)
+def test_optimizers_and_schedules(options, rate, steps, outcome):
+    assert gd.descend(gd.parse("x^2"), [10], rate, steps, **options).outcome == outcome
+
+
+def test_momentum_passing_through_the_minimum_has_not_converged():
+    run = gd.descend(gd.parse("x^2+2y^2"), [0, -2], 0.1, 2, optimizer=gd.Momentum())
+    assert run.points[-1] == pytest.approx([0, 0])
+    assert run.outcome != "converged"
+
+
+@pytest.mark.parametrize(("rate", "outcome"), [(0.01, "slow"), (0.8, "converged"), (1.0, "oscillating")])
+def test_the_logistic_valley(rate, outcome):
+    assert gd.descend(gd.logistic_loss(EXAM), [0, 0], rate, 3000).outcome == outcome
+
+
+def test_mini_batches_end_on_a_noise_floor():
+    f = gd.logistic_loss(EXAM, standardise=True).in_batches(2, seed=1)
+    assert gd.descend(f, [0, 0], 1, 1000).verdict.reason is gd.Reason.NOISY
+    assert gd.descend(f, [0, 0], 0.001, 1000).outcome == "slow"
+
+
+def test_separable_data_never_converges():
+    f = gd.logistic_loss(gd.Dataset(np.arange(4.0), np.array([0.0, 0, 1, 1])))
+    assert gd.descend(f, [0, 0], 0.5, 3000).verdict.reason is gd.Reason.NO_MINIMUM
+
+
+# Runs that sit on a knife's edge are left out: there, rounding changes the run itself and not just its verdict.
+STABLE = [case for case in cases("outcomes") if case["outcome"] != "undefined" or case["formula"] == "sqrt(x)"]
+
+
+@given(
+    case=st.sampled_from(STABLE),
+    shift=st.floats(-1e5, 1e5),
+    scale=st.integers(-30, 30).map(lambda power: 2.0**power),
+    move=st.integers(-1000, 1000),
+)
+def test_shifting_scaling_and_moving_change_nothing(case, shift, scale, move):
+    moved = case["formula"].replace("x", f"(x-({move}))")
+    f = gd.parse(f"{scale!r}*({moved}+({shift!r}))")
+    start = np.add(case["start"], [move, 0][: len(case["start"])])
+    assert gd.descend(f, start, case["rate"] / scale, case["steps"], case.get("tolerance")).outcome == case["outcome"]
+
+
+@given(rate=st.floats(1e-4, 3), start=st.floats(0.1, 100), steps=st.integers(5, 200))
+def test_a_parabola_against_its_closed_form(rate, start, steps):
+    factor = 1 - 2 * rate
+    left, outcome = abs(factor) ** steps, gd.descend(gd.parse("x^2"), [start], rate, steps).outcome
+    if left < 0.015:
+        assert outcome == "converged"
+    elif abs(factor) > 1.0001:
+        assert outcome == "diverged"
+    elif left > 0.025 and abs(factor) < 1:
+        assert outcome == ("slow" if factor > 0 else "oscillating")
