@@ -4,9 +4,9 @@ from itertools import product
 
 import numpy as np
 
+from gd_core.dataset import Dataset
 from gd_core.descent import Batch, descend, descend_many
 from gd_core.fit import Fit, logistic_loss
-from gd_core.dataset import Dataset
 from gd_core.objective import Array, Indices, Mask, Objective, norm
 from gd_core.rounding import log_stops, round_up, tidy
 from gd_core.terrain import Ground, curvatures, settle, stability_limit

@@ -1,0 +1,101 @@
+"""What surrounds every page: navigation, language, projector and sharing."""
+
+from collections.abc import Callable
+from pathlib import Path
+from urllib.parse import quote, urlencode
+
+import segno
+import streamlit as st
+
+from gd_ui import i18n
+from gd_ui.experiment import Link
+from gd_ui.i18n import _, explain, literal
+from gd_ui.lessons import LESSONS
+from gd_ui.visit import Visit, current
+
+STYLE = f"<style>{(Path(__file__).parent / 'page.css').read_text(encoding='utf-8')}</style>"
+
+
+def frame(title: str, body: Callable[[Visit], None], arrive: Callable[[Visit], object]) -> None:
+    """Show a page. `arrive` reads the address; a control in the body reruns only that and the body."""
+    visit = current()
+    arrive(visit)
+    i18n.language.set(visit.reading)
+    st.set_page_config(f"{_(title)} · Descent Lab", "📉", layout="wide")
+    st.html(STYLE)
+    _header(visit)
+    visit.acted = True  # the address has been read
+
+    @st.fragment
+    def rerunnable() -> None:
+        i18n.language.set(visit.reading)
+        body(visit)
+
+    rerunnable()
+
+
+def _header(visit: Visit) -> None:
+    def choose(name: str, value: object) -> None:
+        visit.acted = True
+        setattr(visit, name, value)
+
+    with st.container(horizontal=True, vertical_alignment="center", key="frame"):
+        st.page_link("app.py", label="**Descent Lab**")
+        for lesson in LESSONS.values():
+            st.page_link(f"pages/{lesson.path}.py", label=_(lesson.title))
+        st.page_link("pages/practice.py", label=_("Practice"))
+        st.space("stretch")
+        if visit.presenting:
+            st.html('<span class="dl-presenting"></span>', width="content")
+        if visit.page in LESSONS:
+            label = _("Leave projector") if visit.presenting else _("Projector")
+            st.button(label, key="present", on_click=choose, args=("presenting", not visit.presenting))
+        if st.button(_("Share"), key="share", on_click=choose, args=("draft", False)):
+            st.dialog(_("Share"), width="medium")(_share)(visit)
+        for code in i18n.LANGUAGES:
+            if code != visit.reading:
+                st.button(i18n.name_of(code), key=f"language_{code}", on_click=choose, args=("language", code))
+
+
+def url_of(link: Link) -> str:
+    query = urlencode(link, safe=",;()*/:", quote_via=quote)
+    return f"{st.context.url or ''}{'?' if query else ''}{query}"
+
+
+def _share(visit: Visit) -> None:
+    i18n.language.set(visit.reading)
+    link = {name: text for name, text in (visit.address or {}).items() if name != "present"}
+    if visit.page in LESSONS and "challenge" in LESSONS[visit.page].settings:
+        as_challenge = st.toggle(
+            _("As a challenge: find a rate that reaches the minimum in time"), link.get("challenge") == "1"
+        )
+        link["challenge"] = str(int(as_challenge))
+    url = url_of(link)
+    if link.get("data") == "file":
+        st.warning(_("This table is too large for a link. Send its file along with the link."))
+    st.code(url, language=None, wrap_lines=True)
+    try:
+        code = segno.make(url, error="l").svg_inline(
+            scale=8, light="white", omitsize=True, title=_("QR code of the link")
+        )
+        st.image(code, width=380, alt=_("QR code of the link"))
+    except segno.DataOverflowError:
+        st.info(_("This link is too long for a QR code."))
+
+
+def report(visit: Visit) -> None:
+    """Name each value that could not be used, and why."""
+    for name, (text, error) in list(visit.problems.items())[:8]:
+        position = getattr(error, "position", None)
+        place = ""
+        if name == "f" and position is not None:
+            before, at, after = (
+                text[max(0, position - 30) : position],
+                text[position : position + 1],
+                text[position + 1 : position + 30],
+            )
+            place = f"{literal(before)}:red-background[**▸{literal(at) or '…'}\u2060**]{literal(after)}"
+        shown = place or literal(text[:40] + "…" * (len(text) > 40))
+        st.error(
+            _("Cannot use {name} = “{value}”. {why}", name=literal(name[:40]), value=shown, why=literal(explain(error)))
+        )

@@ -1,0 +1,68 @@
+"""The pages: their names, the settings that their links hold, and what they open on."""
+
+from dataclasses import dataclass
+
+from gd_ui.experiment import CURVES, RACERS
+from gd_ui.i18n import N_
+from gd_ui.landscapes import BOWL, SHARP, TWO_VALLEYS
+
+
+@dataclass(frozen=True)
+class Lesson:
+    path: str
+    title: str
+    point: str
+    names: str  # of its settings, in the order of the link
+    opening: str
+    steps: int  # when a link does not say
+
+    @property
+    def settings(self) -> list[str]:
+        return [*self.names.split(), "hide"]
+
+
+LESSONS = {
+    lesson.path: lesson
+    for lesson in (
+        Lesson(
+            "descent",
+            N_("1-D descent"),
+            N_("Step against the slope, again and again."),
+            "f start rate steps tolerance redo window challenge",
+            "f=x^2&start=10&rate=0.2&steps=10&window=-12,12",
+            steps=30,
+        ),
+        Lesson(
+            "learning_rate",
+            N_("Learning rates"),
+            N_("Read the loss curve to see what is wrong with the rate."),
+            f"view f start {' '.join(CURVES)} {' '.join(CURVES).replace('rate', 'redo')} rate schedule steps window log",
+            f"f={SHARP}&start=10&rate_a=0.003&rate_b=0.05&rate_c=0.4&rate_d=1.01&rate=0.4&steps=50&window=-14,14",
+            steps=50,
+        ),
+        Lesson(
+            "local_minima",
+            N_("Local minima"),
+            N_("Where you start decides where you end."),
+            "f starts count spread seed rate steps window",
+            f"f={TWO_VALLEYS}&starts=-0.2;2.2&rate=0.02&steps=60&window=-2.4,2.4",
+            steps=60,
+        ),
+        Lesson(
+            "logistic_valley",
+            N_("Logistic valley"),
+            N_("A real model, and why scaling its input matters."),
+            "model data standardise start rate steps redo batch seed solid challenge",
+            "start=2,-0.5&rate=0.7&steps=3000",
+            steps=3000,
+        ),
+        Lesson(
+            "surfaces",
+            N_("Surfaces"),
+            N_("The gradient in two dimensions, and a race of optimizers."),
+            f"f start rate steps redo window race optimizer {' '.join(f'{n} rate_{n}' for n in RACERS)} field solid challenge",
+            f"f={BOWL}&start=-5,-2&rate=0.1&steps=60&window=-6,6,-4,4",
+            steps=60,
+        ),
+    )
+}

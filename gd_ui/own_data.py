@@ -1,0 +1,134 @@
+"""Where a student edits, pastes or uploads the table that is fitted."""
+
+import io
+
+import numpy as np
+import streamlit as st
+
+import gd_core as gd
+from gd_core.dataset import default_columns, to_dataset
+from gd_core.table import MAX_MB, MAX_ROWS, Table, read_table
+from gd_ui import engine
+from gd_ui.experiment import EXAM, MAX_LINKED_ROWS
+from gd_ui.i18n import _, explain, literal
+from gd_ui.lab import Lab
+from gd_ui.numerals import exact_list
+
+
+def own_data(lab: Lab) -> None:
+    state = st.session_state
+    left, right = st.columns(2)
+    with left:
+        _editor(lab)
+    with right:
+        label = _("Upload CSV, TSV or xlsx: up to {rows} rows and {size} MB", rows=f"{MAX_ROWS:,}", size=MAX_MB)
+        st.file_uploader(
+            label, key="file", on_change=lambda: state.file and _read(lab, io.BytesIO(state.file.getvalue()))
+        )
+        st.text_area(
+            _("Or paste two columns, then click outside the box"),
+            key="pasted",
+            persist_state="session",
+            on_change=lambda: state.pasted.strip() and _read(lab, io.StringIO(state.pasted)),
+        )
+        if table := state.get("table"):
+            _columns(lab, table)
+        if error := state.get("data_error"):
+            st.error(literal(explain(error)))
+
+
+def _read(lab: Lab, source: io.BytesIO | io.StringIO) -> None:
+    state = st.session_state
+    lab.visit.acted, state.table = True, None
+    try:
+        state.table = read_table(source)
+        _choose(lab, *default_columns(state.table), None)
+    except gd.DataError as error:
+        state.data_error = error
+
+
+def _choose(lab: Lab, x: str, y: str, positive: str | None) -> None:
+    state = st.session_state
+    state.choice, state.classes = (x, y, positive), None
+    try:
+        data = to_dataset(state.table, x, y, positive)
+        state.classes = data.classes
+        use(lab, data)
+    except gd.DataError as error:
+        state.data_error = error
+
+
+def use(lab: Lab, data: gd.Dataset) -> None:
+    """Make it the lesson's data: in the link if it is small. A y of many values can only be fitted by a line."""
+    model = "linear" if len(np.unique(data.y)) > max(3, len(data.y) / 10) else lab.e.model
+    engine.fit(data, model, False)
+    st.session_state.data_error = None
+    y = data.labels if model == "logistic" else data.y
+    if len(y) > MAX_LINKED_ROWS:
+        lab.visit.upload = data
+    text = "file" if len(y) > MAX_LINKED_ROWS else ";".join(map(exact_list, zip(data.x, y, strict=True)))
+    lab.visit.change({"data": text, "model": model})
+
+
+def _columns(lab: Lab, table: Table) -> None:
+    (x, y, _positive), classes = st.session_state.choice, st.session_state.classes
+    with st.container(horizontal=True):
+        lab.control(
+            st.selectbox, "x", _("Column for x"), x, lambda new: _choose(lab, new, y, None), options=table.columns
+        )
+        lab.control(
+            st.selectbox, "y", _("Column for y"), y, lambda new: _choose(lab, x, new, None), options=table.columns
+        )
+        if classes and lab.e.model == "logistic":
+            lab.control(
+                st.selectbox,
+                "positive",
+                _("Label that counts as 1"),
+                classes[1],
+                lambda new: _choose(lab, x, y, new),
+                options=sorted(classes),
+            )
+    st.markdown(_("Rows read: {rows}.", rows=f"{len(table.rows):,}"))
+    if table.skipped:
+        st.markdown(_("Taken for titles and left out: rows {rows}.", rows=", ".join(map(str, table.skipped))))
+
+
+def _editor(lab: Lab) -> None:
+    """The editor keeps its own edits on top of the table that it was given, so that table changes only from outside."""
+    state, text = st.session_state, lab.e.link["data"]
+    if text != "file":
+        if text != state.get("edited") or "editor" + str(state.get("edition")) not in state:
+            state.edited, state.edition = text, state.get("edition", 0) + 1
+            state.unedited = [
+                {"x": x, "y": y} for x, y in zip(lab.e.data.x.tolist(), lab.e.data.y.tolist(), strict=True)
+            ]
+        key = f"editor{state.edition}"
+        st.data_editor(
+            state.unedited,
+            key=key,
+            num_rows="dynamic",
+            height=290,
+            placeholder="",
+            on_change=lambda: _edit(lab, state[key]),
+        )
+    if text != EXAM:
+        st.button(_("Back to the six exam results"), on_click=lab.visit.change, args=({"data": EXAM},))
+
+
+def _edit(lab: Lab, edits: dict[str, object]) -> None:
+    state = st.session_state
+    lab.visit.acted = True
+    changed, deleted, added = edits["edited_rows"], edits["deleted_rows"], edits["added_rows"]
+    rows = [row | changed.get(i, {}) for i, row in enumerate(state.unedited) if i not in deleted] + added  # type: ignore[attr-defined,operator]
+    cells = {
+        number: tuple("" if row.get(name) is None else repr(row[name]) for name in "xy")
+        for number, row in enumerate(rows, 1)
+    }
+    cells = {number: row for number, row in cells.items() if any(row)}
+    try:
+        if len(cells) < 2:
+            raise gd.DataError("A table needs at least two rows, of numbers within ±1e15.")
+        use(lab, to_dataset(Table(("x", "y"), tuple(cells.values()), tuple(cells)), "x", "y"))
+        state.edited = lab.visit.links[lab.lesson.path]["data"]
+    except gd.DataError as error:
+        state.data_error = error

@@ -1,0 +1,73 @@
+/** Looks up the points of a mark in a run. Python has computed them all; this only picks and places them. */
+/** @import {Mark, Place, Take} from "./types.js" */
+
+/** The step number of each frame. A long run keeps only some of its steps.
+ * @param {Take} take @returns {number[]} */
+export function stepsOf({ reel, stop }) {
+  return Array.prototype.slice.call(reel.columns.step.rows[stop], 0, reel.frames[stop]);
+}
+
+/** The last frame at or before a step, and how far the ball has glided toward the next one.
+ * @param {Take} take @param {number} step */
+export function frameAt(take, step) {
+  const steps = stepsOf(take);
+  const frame = Math.max(0, steps.findLastIndex((each) => each <= step));
+  const glide = frame + 1 < steps.length ? (step - steps[frame]) / (steps[frame + 1] - steps[frame]) : 0;
+  return { frame, glide, last: steps.length - 1 };
+}
+
+/** A column may hold one frame for all frames, or one number for all balls.
+ * @param {Take} take @param {string} name @returns {(frame: number, ball: number) => number} */
+function reader({ reel, stop }, name) {
+  if (name === "1") return () => 1;
+  const { rows, width } = reel.columns[name];
+  const row = rows[Math.min(stop, rows.length - 1)];
+  return (frame, ball) => row[Math.min(frame, row.length / width - 1) * width + Math.min(ball, width - 1)];
+}
+
+/**
+ * One coordinate of a mark's points. NaN separates one ball's line from the next.
+ * @param {Mark} mark @param {Place} place @param {Take} take @param {number} step @returns {number[]}
+ */
+export function coordinates(mark, place, take, step) {
+  const { frame, glide, last } = frameAt(take, mark.span === "path" ? Infinity : step);
+  if (typeof place !== "string") {
+    // A fixed shape, such as an arrow, shifted and stretched by the frame's numbers.
+    const terms = Object.entries(place).map(([name, shape]) => ({ by: reader(take, name)(frame, 0), shape }));
+    return Array.from(terms[0].shape, (_, i) => terms.reduce((sum, { by, shape }) => sum + by * shape[i], 0));
+  }
+  const at = reader(take, place);
+  const group = mark.group === undefined ? null : reader(take, "group");
+  const count = Math.max(...[mark.x, mark.y].map((name) => take.reel.columns[String(name)].width));
+  const points = [];
+  for (let ball = 0; ball < count; ball++) {
+    if (group && group(0, ball) !== mark.group) continue;
+    const here = at(frame, ball);
+    const gliding = glide > 0 && frame < last ? here + glide * (at(frame + 1, ball) - here) : here;
+    if (mark.span === "now") points.push(here);
+    else if (mark.span === "ball") points.push(gliding);
+    else {
+      for (let k = 0; k <= frame; k++) points.push(at(k, ball));
+      if (mark.width && glide > 0) points.push(gliding);
+      points.push(NaN);
+    }
+  }
+  return points;
+}
+
+/** @param {Mark} mark @param {Take} take */
+export function styleOf(mark, { runner, reel, stop }) {
+  const card = reel.cards[stop];
+  return {
+    colour: mark.colour ?? (runner.colour || card.tone),
+    dash: mark.dash ?? runner.dash,
+    label: (mark.label ?? "").replace("{verdict}", card.title),
+  };
+}
+
+/** The rows of a map of cells, each cell an index into the mark's palette.
+ * @param {Mark} mark @param {Take} take */
+export function cellsOf(mark, { reel, stop }) {
+  const { rows, width } = reel.columns[String(mark.x)];
+  return { cells: rows[stop], width, height: rows[stop].length / width };
+}

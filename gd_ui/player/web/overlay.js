@@ -1,0 +1,100 @@
+/**
+ * Draws the moving marks over a Plotly chart, on Plotly's axes. A layer of their own lets them move at the
+ * display's rate, because the contours and labels beneath are never redrawn.
+ */
+/** @import {Mark, Take} from "./types.js" */
+import { keep, make, say, set } from "./dom.js";
+import { cellsOf, coordinates, styleOf } from "./marks.js";
+import { arrowhead, line, markers } from "./paths.js";
+
+/** @type {Record<string, number[]>} in line widths; the names are Plotly's */
+const DASHES = { dot: [0.1, 2], dash: [3, 2.5], longdash: [6, 2.5], dashdot: [4, 2, 0.1, 2], longdashdot: [7, 2, 0.1, 2] };
+
+/** The look of a runner's line, for its card. @param {string} dash @param {number} width */
+export const dashArray = (dash, width) => DASHES[dash]?.map((length) => length * width).join(" ") ?? "none";
+
+export class Overlay {
+  // Plotly's own name for the layer of lines and markers: tools that watch a chart look for it.
+  svg = make("svg", { class: "scatterlayer", "aria-hidden": "true" });
+  canvas = make("canvas");
+  over = make("div", { class: "dl-over" }, this.svg);
+  under = make("div", { class: "dl-under" }, this.canvas);
+  /** @type {Map<string, {node: Element}>} */
+  views = new Map();
+  /** @type {?ArrayLike<number>} */
+  painted = null;
+
+  /**
+   * @param {{mark: Mark, take: Take, step: number}[]} items @param {any} layout Plotly's computed layout
+   * @param {(name: string) => string} colourOf @param {number} zoom larger on a projector
+   */
+  draw(items, { xaxis, yaxis }, colourOf, zoom) {
+    const size = [xaxis._length, yaxis._length];
+    const style = `left:${xaxis._offset}px;top:${yaxis._offset}px;width:${size[0]}px;height:${size[1]}px`;
+    for (const layer of [this.over, this.under]) set(layer, { style });
+    const [toX, toY] = [xaxis, yaxis].map(toPixels);
+
+    const map = items.find(({ mark }) => mark.span === "cells");
+    this.canvas.hidden = !map;
+    if (map) this.paint(map.mark, map.take, toX, toY, colourOf);
+
+    const drawn = items.filter((item) => item !== map);
+    const views = keep(this.svg, this.views, Object.keys(drawn), () => ({
+      node: make("g", {}, make("path", { class: "dl-line" }), make("path", { class: "dl-dots" }), make("text")),
+    }));
+    /** @type {number[][]} */
+    const labels = [];
+    drawn.forEach(({ mark, take, step }, index) => {
+      const [stroke, dots, text] = views[index].node.children;
+      const { colour, dash, label } = styleOf(mark, take);
+      const ys = coordinates(mark, mark.y, take, step);
+      const points = coordinates(mark, mark.x, take, step).map((x, i) => [toX(x), toY(ys[i])]);
+      const width = (mark.width ?? 0) * zoom;
+      const path = width ? line(points, size) : null;
+      const spots = mark.size ? markers(points, size, mark.symbol ?? "circle", mark.size * zoom) : null;
+      const kind = mark.handle ? "dl-handle" : (mark.size ?? 0) > 8 ? "dl-ball" : "";
+      set(views[index].node, { color: colourOf(colour), opacity: mark.opacity ?? 1, class: kind });
+      set(stroke, { d: path?.d ?? "", "stroke-width": width, "stroke-dasharray": dashArray(dash, width) });
+      set(dots, { d: mark.arrow ? arrowhead(points, 11 * zoom) : (spots?.d ?? "") });
+      const tip = path?.tip ?? spots?.tip;
+      say(text, tip ? label : "");
+      if (tip && label) set(text, beside(tip, size, labels, 15 * zoom));
+    });
+  }
+
+  /** @param {Mark} mark @param {Take} take @param {(x: number) => number} toX @param {(y: number) => number} toY
+   * @param {(name: string) => string} colourOf */
+  paint(mark, take, toX, toY, colourOf) {
+    const { cells, width, height } = cellsOf(mark, take);
+    const [left, right, bottom, top] = (mark.box ?? []).map((edge, i) => (i < 2 ? toX : toY)(edge));
+    set(this.canvas, { style: `left:${left}px;top:${top}px;width:${right - left}px;height:${bottom - top}px` });
+    if (cells === this.painted) return;
+    this.painted = cells;
+    Object.assign(this.canvas, { width, height });
+    const context = this.canvas.getContext("2d");
+    for (let start = 0, end = 1; start < cells.length; end++) {
+      if (end % width && cells[end] === cells[start]) continue;
+      context.fillStyle = colourOf(mark.palette?.[cells[start]] ?? "none");
+      context.fillRect(start % width, height - 1 - Math.floor(start / width), end - start, 1);
+      start = end;
+    }
+  }
+}
+
+/** Plotly's own mapping rounds, and overflows for a runaway. @param {any} axis @returns {(value: number) => number} */
+function toPixels(axis) {
+  const logarithmic = axis.type === "log";
+  return (value) => axis._b + axis._m * (logarithmic ? axis.c2l(Math.max(value, 1e-300)) : Math.max(-1e280, Math.min(1e280, value)));
+}
+
+/** Where to put a label: by its point, in view, and clear of the labels already placed.
+ * @param {number[]} point @param {number[]} size @param {number[][]} placed @param {number} height */
+function beside([x, y], size, placed, height) {
+  const rows = [0, -1, 1.7, -2, 2.7, -3, 3.7, -4, 4.7].map((row) =>
+    Math.max(height, Math.min(size[1] - 4, y + (row - 0.6) * height)),
+  );
+  const free = rows.find((row) => placed.every((other) => Math.abs(other[0] - x) > 7 * height || Math.abs(other[1] - row) >= height - 1));
+  placed.push([x, free ?? rows[0]]);
+  const leftward = x > size[0] * 0.7;
+  return { x: (x + (leftward ? -8 : 10)).toFixed(1), y: (free ?? rows[0]).toFixed(1), "text-anchor": leftward ? "end" : "start" };
+}

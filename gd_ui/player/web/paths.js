@@ -1,0 +1,64 @@
+/** SVG path data from points in pixels. */
+
+/** @type {Record<string, number[]>} corners around a centre, for a size of 2 */
+const OUTLINES = {
+  star: [0, -1.3, 0.3, -0.4, 1.24, -0.4, 0.48, 0.16, 0.76, 1.05, 0, 0.5, -0.76, 1.05, -0.48, 0.16, -1.24, -0.4, -0.3, -0.4],
+  diamond: [0, -1.2, 1.2, 0, 0, 1.2, -1.2, 0],
+  square: [-0.9, -0.9, 0.9, -0.9, 0.9, 0.9, -0.9, 0.9],
+  x: [0, -0.4, 0.7, -1.1, 1.1, -0.7, 0.4, 0, 1.1, 0.7, 0.7, 1.1, 0, 0.4, -0.7, 1.1, -1.1, 0.7, -0.4, 0, -1.1, -0.7, -0.7, -1.1],
+};
+
+/** @param {number} x @param {number} y */
+const pair = (x, y) => `${x.toFixed(2)},${y.toFixed(2)}`;
+
+/** Browsers draw nothing for a line to a point a million pixels off, so it is cut at the edge, keeping its direction.
+ * @param {number[]} from @param {number[]} to @param {number[]} size @returns {?number[][]} */
+function visiblePart(from, to, size) {
+  /** @param {number[]} point */
+  const remoteness = (point) => Math.abs(point[0]) + Math.abs(point[1]);
+  if (remoteness(from) > 1e6 && remoteness(from) > remoteness(to)) return visiblePart(to, from, size)?.reverse() ?? null;
+  let [enter, leave] = [0, 1];
+  for (const axis of [0, 1]) {
+    const crossings = [-2, size[axis] + 2].map((edge) => (edge - from[axis]) / (to[axis] - from[axis]));
+    enter = Math.max(enter, Math.min(...crossings));
+    leave = Math.min(leave, Math.max(...crossings));
+  }
+  if (!(enter <= leave)) return null;
+  return [enter, leave].map((share) => from.map((start, axis) => start + share * (to[axis] - start)));
+}
+
+/** @param {number[][]} points @param {number[]} size @returns {{d: string, tip: ?number[]}} tip: the last point in view */
+export function line(points, size) {
+  let [d, pen] = ["", ""];
+  let tip = null;
+  for (let i = 1; i < points.length; i++) {
+    const part = visiblePart(points[i - 1], points[i], size);
+    if (!part) continue;
+    const [from, to] = part.map(([x, y]) => pair(x, y));
+    if (from === to && from === pen) continue;
+    d += from === pen ? `L${to}` : `M${from}L${to}`;
+    [pen, tip] = [to, part[1]];
+  }
+  return { d, tip };
+}
+
+/** @param {number[][]} points @param {number[]} size @param {string} symbol @param {number} diameter */
+export function markers(points, size, symbol, diameter) {
+  const r = diameter / 2;
+  const seen = points.filter(([x, y]) => x > -r && y > -r && x < size[0] + r && y < size[1] + r);
+  const shapes = seen.map(([x, y]) => {
+    const outline = OUTLINES[symbol];
+    if (!outline) return `M${pair(x - r, y)}a${r},${r} 0 1 0 ${diameter},0a${r},${r} 0 1 0 ${-diameter},0`;
+    return `M${outline.map((offset, i) => ((i % 2 ? y : x) + offset * r).toFixed(1)).join(" ")}Z`;
+  });
+  return { d: [...new Set(shapes)].join(""), tip: seen.at(-1) ?? null };
+}
+
+/** @param {number[][]} points @param {number} longest */
+export function arrowhead(points, longest) {
+  const [[x0, y0], [x, y]] = points.slice(-2);
+  const length = Math.hypot(x - x0, y - y0);
+  if (!(length > 2 && length < 1e5)) return "";
+  const [dx, dy] = [x - x0, y - y0].map((side) => (side / length) * Math.min(longest, length));
+  return `M${pair(x, y)}L${pair(x - dx - dy / 2.4, y - dy + dx / 2.4)}L${pair(x - dx + dy / 2.4, y - dy - dx / 2.4)}Z`;
+}

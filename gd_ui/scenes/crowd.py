@@ -1,0 +1,172 @@
+"""The local-minima lesson: many balls at once, the basins they fall into, and the chance of finding the best."""
+
+from collections import Counter
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+import gd_core as gd
+from gd_core.basins import Census, basin_map, census, chance_of_best
+from gd_core.objective import Array, Indices, norm
+from gd_core.runs import Plan
+from gd_core.survey import Window, extent, grid
+from gd_ui import engine, figures
+from gd_ui.experiment import Experiment
+from gd_ui.i18n import _
+from gd_ui.memory import remember, remember_worded
+from gd_ui.numerals import number, point
+from gd_ui.panels import ground, vertical
+from gd_ui.player.film import Film
+from gd_ui.player.scene import Mark, Panel, Pointer, Runner, Scene, Slider
+from gd_ui.player.wire import Part
+from gd_ui.verdicts import TITLES, Card, tone_of
+
+COLOURS = [f"own{i}" for i in range(8)]
+LISTED = 4  # minima named on the card and on the chart
+TRIES = np.unique(np.geomspace(1, 200, 28).round())
+
+
+@remember
+def _basins(f: gd.Objective, window: Window, rates: tuple[float, ...], steps: int) -> Indices:
+    """As fine a map as there is time for: finer for one rate than for a sweep of them."""
+    seconds = 0.04 if len(rates) == 1 else 0.12
+    cells = seconds / (len(rates) * steps * (f.work + 5) * 1e-9)
+    side = int(np.clip(cells, 24, 200) if len(window) == 1 else np.clip(np.sqrt(cells), 6, 200))
+    return basin_map(f, grid(window, side, side), np.array(rates), steps, engine.minima(f, window)).astype(np.int16)
+
+
+class Crowd(Film):
+    @cached_property
+    def censuses(self) -> list[Census]:
+        return [
+            census([self.batch.verdicts[i] for i in balls], self.window) for balls in self.which.reshape(-1, self.balls)
+        ]
+
+    @cached_property
+    def map(self) -> Indices:
+        return _basins(self.f, self.window, tuple(self.runs.base_rates[:: self.balls].tolist()), self.runs.plan.steps)
+
+    @property
+    def cells_across(self) -> int:
+        return round(float(self.map.shape[1] ** (1 / len(self.window))))
+
+    @property
+    def basins(self) -> NDArray[np.uint8]:
+        return np.where(self.map < 0, 0, 1 + self.map % len(COLOURS)).astype(np.uint8)[None]
+
+    @property
+    def group(self) -> NDArray[np.uint8]:
+        """Each ball takes the colour of the basin of its minimum; 0 if it reached none."""
+        known, groups = engine.minima(self.f, self.window), []
+        for each in self.censuses:
+            gaps = norm(each.minima[:, None] - known) if len(known) else np.ones((len(each.minima), 1)) * np.inf
+            rows = np.where(gaps.min(axis=1) < 1e-2 * extent(self.window), gaps.argmin(axis=1), len(known))
+            groups.append(np.r_[1 + rows % len(COLOURS), 0][each.ranks])
+        return np.array(groups, dtype=np.uint8)[None]
+
+    @property
+    def chance(self) -> Array:
+        """In percent, for the lowest minimum in view and any that tie with it."""
+        heights = self.f.value(engine.minima(self.f, self.window))
+        low, high = figures.height_range(self.f, self.window)
+        best = (heights <= heights.min(initial=np.inf) + 1e-9 * (high - low)).sum()
+        share = ((self.map >= 0) & (self.map < best)).mean(axis=1)
+        return 100 * chance_of_best(share[:, None], TRIES)[None]
+
+    tries = property(lambda self: np.broadcast_to(TRIES, (1, len(self.lengths), len(TRIES))))
+
+    def __getattr__(self, name: str) -> Array:
+        """The columns rank0_x, rank0_y, rank0_loss, rank1_x, …: the minima found, lowest first."""
+        if not name.startswith("rank"):
+            raise AttributeError(name)
+        rank, part = int(name[4]), {"x": 0, "y": -2, "loss": -1}[name[6:]]
+        return np.array(
+            [[(*c.minima[rank], c.losses[rank])[part] if rank < len(c.losses) else np.nan for c in self.censuses]]
+        )
+
+    def cards(self, brief: bool) -> list[Card]:
+        cards = []
+        for each, balls in zip(self.censuses, self.which.reshape(-1, self.balls), strict=True):
+            outcomes = Counter(self.batch.verdicts[i].outcome for i in balls)
+            # A tie is told as the trouble rather than the success.
+            usual = max(outcomes, key=lambda outcome: (outcomes[outcome], outcome is not gd.Outcome.CONVERGED))
+            counts, tiny = np.bincount(each.ranks + 1)[1:], 1e-8 * extent(self.window)
+            lines = [
+                _(
+                    "{rank} loss {loss} at {place}: {count} of {balls}",
+                    rank=f"{rank + 1}." if rank else "★",
+                    count=counts[rank],
+                    balls=self.balls,
+                    loss=number(0 if abs(loss) < 1e-15 else loss),
+                    place=point(np.where(np.abs(minimum) < tiny, 0, minimum)),
+                )
+                for rank, (minimum, loss) in enumerate(zip(each.minima[:LISTED], each.losses, strict=False))
+            ]
+            if len(counts) > LISTED:
+                lines[-1] = _("Higher minima: {count} of {balls}", count=counts[LISTED - 1 :].sum(), balls=self.balls)
+            if missed := [
+                f"{_(TITLES[outcome])} {n}" for outcome, n in outcomes.items() if outcome is not gd.Outcome.CONVERGED
+            ]:
+                lines.append(_("Reached none: {outcomes}", outcomes=", ".join(missed)))
+            title = _("Minima found: {count}", count=len(counts))
+            advice = {
+                gd.Outcome.SLOW: _("Raise the rate, or take more steps."),
+                gd.Outcome.OSCILLATING: _("Lower the rate."),
+                gd.Outcome.DIVERGED: _("Lower the rate."),
+            }
+            caution = (
+                _("★ is the best found: no proof that nothing is lower.") if len(counts) else _("Start somewhere else.")
+            )
+            cards.append(Card(tone_of(usual), title, "\n".join(lines) + "\n", advice.get(usual, caution)))
+        return cards
+
+
+def many_starts(e: Experiment) -> Scene:
+    crowd = Runner("crowd", engine.Trial(e.f, e.all_starts, e.rate, Plan(e.steps)), film=Crowd)
+    y, few = vertical(e.f), e.balls <= 12
+    box = [*e.window[0], *(e.window[1] if e.size == 2 else figures.padded(*figures.height_range(e.f, e.window), 0.08))]
+    marks = [Mark("crowd", "cells", "basins", "basins", palette=["none", *COLOURS], box=box, spoiler=True)]
+    marks.append(Mark("crowd", "now", "start_x", f"start_{y}", colour="ink", size=7 if few else 4, opacity=0.7))
+    for group, colour in enumerate(["grey", *COLOURS[: len(engine.minima(e.f, e.window)) + 1]]):
+        marks.append(Mark("crowd", "trail", "x", y, colour=colour, group=group, width=2.5 if few else 1))
+        marks.append(
+            Mark(
+                "crowd",
+                "ball",
+                "x",
+                y,
+                colour=colour,
+                group=group,
+                size=15 if few else 9,
+                symbol=None if group else "square",
+            )
+        )
+    for rank in range(LISTED):
+        star = Mark(
+            "crowd",
+            "now",
+            f"rank{rank}_x",
+            f"rank{rank}_{y}",
+            colour="ink",
+            size=15,
+            symbol="star",
+            label=_("best found"),
+            spoiler=True,
+        )
+        marks.append(replace(star, size=3, symbol=None, label=str(rank + 1)) if rank else star)
+    pointer = Pointer("starts", e.size, adds=True, value=e.link.get("starts", ""))
+    title = _("Click to add a start. Colours show where descent ends.")
+    chance = [Mark("crowd", "now", "tries", "chance", colour="own0", width=3, size=6)]
+    panels = [
+        replace(ground(e.f, e.window, marks, bare=True), title=title, pointer=pointer, weight=1.6),
+        Panel("chance", _("Chance of finding the lowest minimum in view"), _chance_figure(), chance, spoiler=True),
+    ]
+    return Scene(e.window, panels, [crowd], [Slider("rate", _("Learning rate"))])
+
+
+@remember_worded
+def _chance_figure() -> Part:
+    starts = figures.axis(_("Number of random starts"), 0.9, 220, log=True, tickvals=[1, 2, 5, 10, 20, 50, 100, 200])
+    return figures.figure(starts, figures.axis("", -4, 106, ticksuffix="%"))

@@ -1,0 +1,12 @@
+"""The `descent-lab` command. Its arguments go to `streamlit run`."""
+
+import sys
+from pathlib import Path
+
+from streamlit.web import cli
+
+
+def main() -> None:
+    package = Path(__file__).parent
+    site = package / "site" if (package / "site").is_dir() else package.parent  # a wheel, or a checkout
+    cli.main(["run", str(site / "app.py"), *sys.argv[1:]], prog_name="descent-lab")

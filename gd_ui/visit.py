@@ -1,0 +1,165 @@
+"""One visitor's experiments, kept in step with the address bar."""
+
+import re
+from dataclasses import dataclass, field
+from secrets import token_hex
+
+import numpy as np
+import streamlit as st
+
+import gd_core as gd
+from gd_core.survey import widened
+from gd_ui.experiment import Experiment, Link, link_from
+from gd_ui.i18n import LANGUAGES, best_match
+from gd_ui.lessons import LESSONS, Lesson
+from gd_ui.numerals import exact_list
+
+# A link's + arrives as a space. In a formula without a +, a space between two terms is taken to be one.
+LOST_PLUS = re.compile(r"(?<![a-zA-Z]{3})(?<!ln|lg)(?<=[\w)\]}|.]) +(?=[\w(\[|.\\√])")
+TIED_TO_THE_LOSS = re.compile(r"window|starts?|rate.*|redo.*")
+
+
+@dataclass
+class Visit:
+    id: str = field(default_factory=lambda: token_hex(4))
+    links: dict[str, Link] = field(default_factory=dict)  # each lesson's experiment
+    problems: dict[str, tuple[str, gd.InputError]] = field(default_factory=dict)  # what was typed, and why it failed
+    upload: gd.Dataset | None = None  # a table too large for a link
+    language: str = ""  # empty until chosen: then the browser's
+    presenting: bool = False
+    page: str = ""
+    address: Link | None = None  # as last written
+    acted: bool = False  # this rerun comes from a control, whose copy of the address may be out of date
+    showing: int = 0  # counts the experiments loaded, each of which plays once
+    # The exchange with the player.
+    ack: int = 0
+    draft: bool = False
+    parts: set[str] = field(default_factory=set)
+
+    @property
+    def reading(self) -> str:
+        return self.language or best_match(st.context.locale)
+
+    def arrive(self, page: str) -> Link | None:
+        """The link that the visitor came by, if it is not the one that we wrote."""
+        address = st.query_params.to_dict()
+        came = page != self.page or (not self.acted and address != self.address)
+        if page != self.page:
+            self.parts, self.problems, self.draft = set(), {}, False
+        self.page, self.acted = page, False
+        if not came:
+            return None
+        self.problems = {}
+        if "f" in address and "+" not in address["f"]:
+            address["f"] = LOST_PLUS.sub("+", address["f"])
+        if (code := address.pop("lang", None)) is not None:
+            self.language = best_match(code)
+            if code.split("-")[0].lower() not in LANGUAGES:
+                self.language = ""
+                self.problems["lang"] = (
+                    code,
+                    gd.InputError("It must be one of: {options}.", options=", ".join(LANGUAGES)),
+                )
+        if (present := address.pop("present", None)) is not None:
+            self.presenting = present == "1"
+            if present not in ("0", "1"):
+                self.problems["present"] = present, gd.InputError("It must be one of: {options}.", options="0, 1")
+        return address
+
+    def publish(self, link: Link) -> None:
+        address = (
+            shareable(link)
+            | ({"lang": self.language} if self.language else {})
+            | ({"present": "1"} if self.presenting else {})
+        )
+        if not self.draft and address != st.query_params.to_dict():
+            st.query_params.from_dict(address)
+        if not self.draft:
+            self.address = address
+
+    def read(self, lesson: Lesson, link: Link, before: Link) -> Experiment:
+        """Make a link the lesson's experiment, as far as its values are sound."""
+        experiment = Experiment(lesson.settings, link, before, lesson.steps, self.upload)
+        self.links[lesson.path] = experiment.link
+        self.problems |= experiment.problems
+        return experiment
+
+    def open(self, lesson: Lesson) -> Experiment:
+        link = self.arrive(lesson.path)
+        for name in (link or {}).keys() - set(lesson.settings) - {"embed", "embed_options"}:
+            self.problems[name] = (link or {})[name], gd.InputError("This page has no such setting.")
+        if not link or link.keys() <= {"hide", "challenge"} or link.keys().isdisjoint(lesson.settings):
+            link = (self.links.get(lesson.path) or link_from(lesson.opening)) | (link or {})
+        experiment = self.read(lesson, link, {})
+        self.publish(experiment.link)
+        return experiment
+
+    def load(self, link: Link) -> None:
+        """Replace the experiment with a ready-made one."""
+        lesson = LESSONS[self.page]
+        self.acted, self.problems, self.draft = True, {}, False
+        self.showing += 1
+        self.read(lesson, {"hide": self.links[self.page].get("hide", "0")} | link, {})
+
+    def change(self, changes: Link) -> None:
+        """Change some settings. If one is refused, the last good experiment stays."""
+        lesson, before = LESSONS[self.page], self.links[self.page]
+        self.acted, self.draft = True, False
+        self.problems = {name: problem for name, problem in self.problems.items() if name == "f" and "f" not in changes}
+        link = {name: text for name, text in before.items() if not _outdated(name, changes, before)} | changes
+        tried = Experiment(lesson.settings, link, before, lesson.steps, self.upload)
+        if changes.get("f") == "":
+            try:
+                gd.parse("")
+            except gd.FormulaError as error:
+                tried.problems["f"] = "", error
+        if refused := {name: problem for name, problem in tried.problems.items() if name in changes}:
+            self.problems |= refused
+            if rest := {name: text for name, text in changes.items() if name not in refused and "f" not in refused}:
+                self.read(lesson, before | rest, before)
+            return
+        self.problems |= tried.problems
+        self.links[self.page] = tried.link
+        if changes.keys() == {"start"} and "window" in tried.link:
+            tried.link["window"] = exact_list(np.ravel(widened(tried.window, np.array([tried.start]))))
+
+    def hear(self, edit: dict[str, object]) -> None:
+        """A message from the player."""
+        self.acted = True
+        match edit:
+            case {"serial": int(serial), "changes": dict(changes)} if serial > self.ack:
+                self.change({str(name): str(text) for name, text in changes.items()})
+                self.ack, self.draft = serial, bool(edit.get("draft"))
+            case {"resend": True}:
+                self.parts = set()
+            case {"recall": dict(links)}:  # what this tab held before a reload
+                known = {page: link for page, link in links.items() if page in LESSONS and isinstance(link, dict)}
+                self.links = {
+                    page: {str(k): str(v) for k, v in link.items()} for page, link in known.items()
+                } | self.links
+
+
+def _outdated(name: str, changes: Link, before: Link) -> bool:
+    """Whether a setting must be found afresh because of what else has changed."""
+    changed = {other for other, text in changes.items() if text != before.get(other) or text == "file"}
+    if changed & {"f", "model"}:
+        return bool(TIED_TO_THE_LOSS.fullmatch(name))
+    if "data" in changed:
+        return name in ("start", "rate", "steps", "redo")
+    if "standardise" in changed:
+        return name in ("start", "redo")
+    return False
+
+
+def shareable(link: Link) -> Link:
+    """The link with any space that could be taken for a lost + made a no-break space."""
+    if "+" in link.get("f", "+"):
+        return link
+    return link | {"f": LOST_PLUS.sub("\u00a0", link["f"])}
+
+
+def current() -> Visit:
+    if "visit" not in st.session_state:
+        st.session_state.visit = Visit()
+    visit: Visit = st.session_state.visit
+    return visit
