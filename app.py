@@ -12,6 +12,7 @@ from gd_ui.visit import Visit
 def arrive(visit: Visit) -> None:
     visit.arrive("home")
     visit.publish({})
+    visit.greeted = True
 
 
 def home(visit: Visit) -> None:

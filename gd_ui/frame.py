@@ -13,7 +13,7 @@ from gd_ui.i18n import _, explain, literal
 from gd_ui.lessons import LESSONS
 from gd_ui.visit import Visit, current
 
-STYLE = f"<style>{(Path(__file__).parent / 'page.css').read_text(encoding='utf-8')}</style>"
+PAGE_CSS, PROJECTOR_CSS = ((Path(__file__).parent / name).read_text("utf-8") for name in ("page.css", "projector.css"))
 
 
 def frame(title: str, body: Callable[[Visit], None], arrive: Callable[[Visit], object]) -> None:
@@ -22,12 +22,19 @@ def frame(title: str, body: Callable[[Visit], None], arrive: Callable[[Visit], o
     arrive(visit)
     i18n.language.set(visit.reading)
     st.set_page_config(f"{_(title)} · Descent Lab", "📉", layout="wide")
-    st.html(STYLE)
-    _header(visit)
+    st.html(f"<style>{PAGE_CSS}{PROJECTOR_CSS * visit.presenting}</style>")
+    navigation = st.container(horizontal=True, vertical_alignment="center", key="frame")
+    # Widgets and typeset formulas load code of their own, which would hold up a lesson's first picture.
+    waiting = visit.page in LESSONS and not visit.greeted
+    if not waiting:
+        with navigation:
+            _header(visit)
     visit.acted = True  # the address has been read
 
     @st.fragment
     def rerunnable() -> None:
+        if waiting and visit.greeted:
+            st.rerun()
         i18n.language.set(visit.reading)
         body(visit)
 
@@ -39,22 +46,21 @@ def _header(visit: Visit) -> None:
         visit.acted = True
         setattr(visit, name, value)
 
-    with st.container(horizontal=True, vertical_alignment="center", key="frame"):
-        st.page_link("app.py", label="**Descent Lab**")
-        for lesson in LESSONS.values():
-            st.page_link(f"pages/{lesson.path}.py", label=_(lesson.title))
-        st.page_link("pages/practice.py", label=_("Practice"))
-        st.space("stretch")
-        if visit.presenting:
-            st.html('<span class="dl-presenting"></span>', width="content")
-        if visit.page in LESSONS:
-            label = _("Leave projector") if visit.presenting else _("Projector")
-            st.button(label, key="present", on_click=choose, args=("presenting", not visit.presenting))
-        if st.button(_("Share"), key="share", on_click=choose, args=("draft", False)):
-            st.dialog(_("Share"), width="medium")(_share)(visit)
-        for code in i18n.LANGUAGES:
-            if code != visit.reading:
-                st.button(i18n.name_of(code), key=f"language_{code}", on_click=choose, args=("language", code))
+    st.page_link("app.py", label="**Descent Lab**")
+    for lesson in LESSONS.values():
+        st.page_link(f"pages/{lesson.path}.py", label=_(lesson.title))
+    st.page_link("pages/practice.py", label=_("Practice"))
+    st.space("stretch")
+    if visit.page in LESSONS:
+        label = _("Leave projector") if visit.presenting else _("Projector")
+        st.button(label, key="present", on_click=choose, args=("presenting", not visit.presenting))
+    share = st.popover(_("Share"), key="share", on_change=choose, args=("draft", False))
+    if share.open:
+        with share:
+            _share(visit)
+    for code in i18n.LANGUAGES:
+        if code != visit.reading:
+            st.button(i18n.name_of(code), key=f"language_{code}", on_click=choose, args=("language", code))
 
 
 def url_of(link: Link) -> str:
@@ -63,7 +69,6 @@ def url_of(link: Link) -> str:
 
 
 def _share(visit: Visit) -> None:
-    i18n.language.set(visit.reading)
     link = {name: text for name, text in (visit.address or {}).items() if name != "present"}
     if visit.page in LESSONS and "challenge" in LESSONS[visit.page].settings:
         as_challenge = st.toggle(

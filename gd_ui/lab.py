@@ -13,7 +13,7 @@ from gd_ui.i18n import _
 from gd_ui.landscapes import LANDSCAPES
 from gd_ui.lessons import LESSONS, Lesson
 from gd_ui.player import component, wire
-from gd_ui.player.reels import Projector, packed
+from gd_ui.player.projector import Projector
 from gd_ui.player.scene import Scene
 from gd_ui.visit import Visit
 
@@ -44,8 +44,8 @@ class Lab:
 
     @property
     def folded_away(self) -> bool:
-        """On a projector, and in a challenge, the player is all there is."""
-        return self.visit.presenting or self.e.challenge
+        """On a projector, in a challenge, and until the first picture is up, the player is all there is."""
+        return self.visit.presenting or self.e.challenge or not self.visit.greeted
 
     def control(
         self,
@@ -128,28 +128,10 @@ class Lab:
 
     def play(self, scene: Scene) -> None:
         visit, e = self.visit, self.e
-        projector = Projector(scene, visit.draft)
-        self.runs = lambda: {runner.name: projector.run(runner) for runner in scene.runners}
+        self.projector = projector = Projector(scene, draft=visit.draft, hints=not e.challenge, settings=e.names)
         self.run = projector.run(scene.runners[scene.focus])
-        redo = {
-            runner.id: name for runner in scene.runners if (name := runner.setting.replace("rate", "redo")) in e.names
-        }
-        self.sent = {
-            "page": self.lesson.path,
+        self.sent = projector.describe(self.lesson.path, visit.exchange(), hidden=e.hide) | {
             "link": e.link,
-            "session": visit.id,
-            "ack": visit.ack,
-            "showing": visit.showing,
-            "hidden": e.hide,
-            "rejected": {name: text for name, (text, _error) in visit.problems.items()},
-            "words": component.words(),
-            "layout": scene.layout,
-            "focus": scene.runners[scene.focus].id,
-            "panels": [packed(panel) for panel in scene.panels],
-            "runners": {
-                runner.id: projector.runner(runner, redo.get(runner.id), not e.challenge) for runner in scene.runners
-            },
-            "sliders": [projector.slider(slider, not e.challenge) for slider in scene.sliders],
             "switches": [
                 {"setting": name, "label": label, "on": getattr(e, name)} for name, label in scene.switches.items()
             ],
@@ -229,7 +211,7 @@ class Lab:
             else:
                 takeaways.table(self.run)
         for _open in self.fold("take", _("Take it with you")):
-            takeaways.buttons(self.lesson.path, self.run, self.runs(), self.sent)
+            takeaways.buttons(self.lesson.path, self.run, self.projector.runs(), self.sent)
 
 
 def _reading(f: gd.Formula) -> str:

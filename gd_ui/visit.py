@@ -32,6 +32,7 @@ class Visit:
     acted: bool = False  # this rerun comes from a control, whose copy of the address may be out of date
     showing: int = 0  # counts the experiments loaded, each of which plays once
     # The exchange with the player.
+    greeted: bool = False  # it has drawn its first picture; the rest of the page waits for that
     ack: int = 0
     draft: bool = False
     parts: set[str] = field(default_factory=set)
@@ -123,6 +124,12 @@ class Visit:
         if changes.keys() == {"start"} and "window" in tried.link:
             tried.link["window"] = exact_list(np.ravel(widened(tried.window, np.array([tried.start]))))
 
+    def exchange(self) -> dict[str, object]:
+        """What the player must know of this visit."""
+        state = {"session": self.id, "ack": self.ack, "showing": self.showing, "greeted": self.greeted}
+        rejected = {name: text for name, (text, _error) in self.problems.items()}
+        return state | {"presenting": self.presenting, "rejected": rejected}
+
     def hear(self, edit: dict[str, object]) -> None:
         """A message from the player."""
         self.acted = True
@@ -132,7 +139,8 @@ class Visit:
                 self.ack, self.draft = serial, bool(edit.get("draft"))
             case {"resend": True}:
                 self.parts = set()
-            case {"recall": dict(links)}:  # what this tab held before a reload
+            case {"hello": dict(links)}:  # with the links that its tab held before a reload
+                self.greeted = True
                 known = {page: link for page, link in links.items() if page in LESSONS and isinstance(link, dict)}
                 self.links = {
                     page: {str(k): str(v) for k, v in link.items()} for page, link in known.items()

@@ -12,7 +12,7 @@ from gd_ui.scenes.valley import comparison, valley
 @lesson("logistic_valley")
 def page(lab: Lab, e: Experiment) -> None:
     lab.play(valley(e))
-    if not e.challenge:
+    if not e.challenge and lab.visit.greeted:
         lab.toolbar.markdown(_(lab.lesson.point) if e.hide or lab.visit.draft else comparison(e, lab.run))
     lab.redone()
     if e.link["data"] == "file" and not lab.folded_away:

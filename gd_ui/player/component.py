@@ -1,12 +1,16 @@
 """Puts the player on a Streamlit page."""
 
+import gzip
 import json
 from collections.abc import Callable
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Condition
 
 import streamlit as st
+from cachetools import cached
 from streamlit.components.v1 import declare_component
 
 from gd_ui.i18n import N_, _
@@ -46,14 +50,25 @@ def words() -> Part:
 
 
 @cache
+def _packed_plotly() -> TemporaryDirectory[str]:
+    """Plotly's own copy of plotly.js, compressed once. Streamlit would compress it anew for every visitor."""
+    folder = TemporaryDirectory(prefix="descent-lab-")
+    Path(folder.name, "plotly.js.gz").write_bytes(gzip.compress((PLOTLY / "plotly.min.js").read_bytes(), 4))
+    return folder
+
+
+@cached({}, condition=Condition())
 def _component() -> Callable[..., object]:
-    # Declaring a folder as a component is how Streamlit comes to serve its files.
-    urls = {
-        name: f"component/{declare_component(name, path=path).name}"
-        for name, path in (("plotly", PLOTLY), ("web", WEB))
+    def served(name: str, folder: str | Path) -> str:
+        """Declaring a folder as a component is how Streamlit comes to serve its files."""
+        return f"component/{declare_component(name, path=folder).name}"
+
+    files = {
+        "plotly": served("plotly", _packed_plotly().name) + "/plotly.js.gz",
+        "web": served("web", WEB),
+        "modules": sorted(path.name for path in WEB.glob("*.js") if path.stem not in ("mount", "types")),
     }
-    urls["plotly"] += "/plotly.min.js"
-    code = f"const URLS = {json.dumps(urls)};\n" + (WEB / "mount.js").read_text(encoding="utf-8")
+    code = f"const FILES = {json.dumps(files)};\n" + (WEB / "mount.js").read_text(encoding="utf-8")
     return st.components.v2.component("player", js=code, isolate_styles=False)
 
 

@@ -97,5 +97,5 @@ class Scene:
     runners: Sequence[Runner]
     sliders: Sequence[Slider]
     switches: dict[str, str] = field(default_factory=dict)  # setting: label
-    layout: Literal["single", "columns", "board"] = "single"
+    layout: Literal["single", "columns", "board", "bare"] = "single"  # bare: charts and playback alone
     focus: int = 0  # the runner whose arithmetic is shown, and whose outcomes paint a shared slider

@@ -3,6 +3,7 @@
 /** @import {Player} from "./player.js" */
 import { make, say, set } from "./dom.js";
 import { Overlay } from "./overlay.js";
+import { roughAxes, sketch } from "./sketch.js";
 import { traceOf } from "./traces.js";
 
 const plotly = () => /** @type {any} */ (window).Plotly;
@@ -37,6 +38,7 @@ export class Chart {
   plotted = [];
   /** @type {any} */
   figure = null;
+  size = [0, 0];
   busy = false;
   behind = false;
 
@@ -44,7 +46,11 @@ export class Chart {
   constructor(player, panel) {
     this.player = player;
     this.panel = panel;
-    this.resizing = new ResizeObserver(() => player.redraw());
+    this.resizing = new ResizeObserver(([{ contentRect }]) => {
+      this.size = [contentRect.width, contentRect.height].map(Math.floor);
+      player.readTheme();
+      this.draw(this.items);
+    });
     this.resizing.observe(this.frame);
     this.frame.addEventListener("pointerdown", (/** @type {PointerEvent} */ event) => this.grab(event), true);
   }
@@ -57,18 +63,13 @@ export class Chart {
     set(this.node, { "data-pointer": Boolean(panel.pointer) });
   }
 
-  /** Reading a size forces a layout, so the player has all charts measure before any of them draws. */
-  measure() {
-    this.size = [this.frame.clientWidth, this.frame.clientHeight];
-  }
-
   /** @param {{mark: Mark, take: Take, step: number}[]} items */
   draw(items) {
     const { panel, player } = this;
     this.items = items;
-    const [width, height] = this.size ?? [];
-    if (!plotly() || !width || !height) return;
-    const wanted = [panel.figure, player.theme, player.scene.words, width, height];
+    const [width, height] = this.size;
+    if (!width || !height) return;
+    const wanted = [panel.figure, player.theme, player.scene.words, width, height, player.ready];
     const changed = wanted.some((each, i) => each !== this.plotted[i]);
     if (changed) {
       this.plotted = wanted;
@@ -80,9 +81,14 @@ export class Chart {
       if (!panel.flat && (panel.pointer || matchMedia("(pointer: coarse)").matches)) this.figure.layout.dragmode = false;
       this.overlay.painted = null;
     }
-    if (panel.flat) return void this.drawSolid();
-    if (changed) this.react(this.figure.data);
-    if (this.plot._fullLayout?.xaxis?._length) this.overlay.draw(items, this.plot._fullLayout, player.colourOf, player.zoom);
+    if (panel.flat) return void (player.ready && this.drawSolid());
+    if (changed) {
+      this.frame.querySelector(".dl-sketch")?.remove();
+      if (player.ready) this.react(this.figure.data);
+      else this.frame.prepend(sketch(this.figure));
+    }
+    const axes = this.plot._fullLayout?.xaxis?._length ? this.plot._fullLayout : roughAxes(this.figure.layout);
+    this.overlay.draw(items, axes, player.colourOf, player.zoom);
   }
 
   /** 3-D is slow without a graphics card, so frames that come while it is busy are skipped. */

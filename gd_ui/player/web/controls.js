@@ -2,7 +2,7 @@
 /** @import {Slider, Take} from "./types.js" */
 /** @import {Player} from "./player.js" */
 import { make, say, set } from "./dom.js";
-import { frameAt, stepsOf } from "./marks.js";
+import { frameAt, rowOf, stepsOf } from "./marks.js";
 import { dashArray } from "./overlay.js";
 
 export class SliderView {
@@ -56,7 +56,8 @@ export class SliderView {
     const { edits, scene } = this.player;
     const value = edits.value(setting, this.slider.value);
     const rejected = edits.pending.has(setting) ? undefined : scene.rejected[setting];
-    if (stops.includes(value)) this.range.value = stops.indexOf(value);
+    const stop = stops.indexOf(value);
+    if (stop >= 0 && stop !== Number(this.range.value)) this.range.value = stop;
     if (!this.typing && this.box.value !== (rejected ?? value)) this.box.value = rejected ?? value;
     set(this.box, { "aria-invalid": rejected !== undefined });
     set(this.range, { "aria-valuetext": value });
@@ -87,16 +88,16 @@ export class CardView {
   draw({ runner, reel, stop, stale }, focused, rank) {
     const card = reel.cards[stop];
     const remedy = reel === runner.reel && !stale && this.player.edits.post ? runner.remedy : null;
-    const style = `--tone:var(--dl-${card.tone});--own:var(--dl-${runner.colour || card.tone});--rank:${rank}`;
+    const style = `--tone:var(--dl-${card.tone});--own:var(--dl-${runner.colour || card.tone});order:${rank}`;
     set(this.node, { style, "data-tone": card.tone, "data-named": Boolean(runner.name) });
     set(this.sample, { "stroke-dasharray": dashArray(runner.dash, 2.5) });
     set(this.name, { "aria-pressed": focused && Boolean(runner.choose) });
     for (const part of /** @type {const} */ (["title", "text", "advice"])) say(this[part], card[part]);
     say(this.name, runner.name);
     say(this.remedy, remedy?.label ?? "");
-    this.name.disabled = !runner.choose || !this.player.edits.post;
+    this.name.toggleAttribute("disabled", !runner.choose || !this.player.edits.post);
     this.name.onclick = () => runner.choose && this.player.commit(runner.choose);
-    this.remedy.hidden = !remedy;
+    this.remedy.toggleAttribute("hidden", !remedy);
     this.remedy.onclick = () => remedy && this.player.commit(remedy.changes, true);
   }
 }
@@ -112,12 +113,11 @@ function written(number) {
  * @param {Take} take @param {number} step @param {Record<string, string>} words */
 export function arithmetic(take, step, words) {
   const { frame, last } = frameAt(take, step);
-  const column = take.reel.columns.arithmetic;
-  if (!column) return "";
-  const row = column.rows[take.stop];
-  const lastOnly = row.length === column.width; // a long sweep carries its last step alone
+  if (!take.reel.columns.arithmetic) return "";
+  const { row, width } = rowOf(take, "arithmetic");
+  const lastOnly = row.length === width; // a long sweep carries its last step alone
   if (lastOnly && frame !== last) return "";
-  const numbers = Array.prototype.slice.call(row, lastOnly ? 0 : frame * column.width);
+  const numbers = Array.prototype.slice.call(row, lastOnly ? 0 : frame * width);
   const k = [...String(stepsOf(take)[frame])];
   const lines = take.reel.symbols.map((symbol, i) => {
     const [before, rate, direction, after] = numbers.slice(4 * i, 4 * i + 4).map(written);
@@ -125,5 +125,5 @@ export function arithmetic(take, step, words) {
     if (frame === 0) return `${name} = ${before}`;
     return `${name} = ${before} − ${rate} × ${direction.startsWith("−") ? `(${direction})` : direction} = ${after}`;
   });
-  return lines.join("\n") + (numbers[column.width - 1] ? `  ${words.undone}` : "");
+  return lines.join("\n") + (numbers[width - 1] ? `  ${words.undone}` : "");
 }

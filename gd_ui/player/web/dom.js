@@ -21,7 +21,8 @@ export function set(node, attributes) {
 
 /** @param {Element} node @param {string} text */
 export function say(node, text) {
-  if (node.textContent !== text) node.textContent = text;
+  const words = /** @type {Text} */ (node.firstChild ?? node.appendChild(new Text()));
+  if (words.data !== text) words.data = text;
 }
 
 /**

@@ -1,10 +1,16 @@
 /** Looks up the points of a mark in a run. Python has computed them all; this only picks and places them. */
 /** @import {Mark, Place, Take} from "./types.js" */
 
+/** A column holds one row for all stops where they are the same. @param {Take} take @param {string} name */
+export function rowOf({ reel, stop }, name) {
+  const { rows, width } = reel.columns[name];
+  return { row: rows[Math.min(stop, rows.length - 1)], width };
+}
+
 /** The step number of each frame. A long run keeps only some of its steps.
  * @param {Take} take @returns {number[]} */
-export function stepsOf({ reel, stop }) {
-  return Array.prototype.slice.call(reel.columns.step.rows[stop], 0, reel.frames[stop]);
+export function stepsOf(take) {
+  return Array.prototype.slice.call(rowOf(take, "step").row, 0, take.reel.frames[take.stop]);
 }
 
 /** The last frame at or before a step, and how far the ball has glided toward the next one.
@@ -18,10 +24,9 @@ export function frameAt(take, step) {
 
 /** A column may hold one frame for all frames, or one number for all balls.
  * @param {Take} take @param {string} name @returns {(frame: number, ball: number) => number} */
-function reader({ reel, stop }, name) {
+function reader(take, name) {
   if (name === "1") return () => 1;
-  const { rows, width } = reel.columns[name];
-  const row = rows[Math.min(stop, rows.length - 1)];
+  const { row, width } = rowOf(take, name);
   return (frame, ball) => row[Math.min(frame, row.length / width - 1) * width + Math.min(ball, width - 1)];
 }
 
@@ -67,7 +72,7 @@ export function styleOf(mark, { runner, reel, stop }) {
 
 /** The rows of a map of cells, each cell an index into the mark's palette.
  * @param {Mark} mark @param {Take} take */
-export function cellsOf(mark, { reel, stop }) {
-  const { rows, width } = reel.columns[String(mark.x)];
-  return { cells: rows[stop], width, height: rows[stop].length / width };
+export function cellsOf(mark, take) {
+  const { row, width } = rowOf(take, String(mark.x));
+  return { cells: row, width, height: row.length / width };
 }

@@ -8,7 +8,7 @@ import { cellsOf, coordinates, styleOf } from "./marks.js";
 import { arrowhead, line, markers } from "./paths.js";
 
 /** @type {Record<string, number[]>} in line widths; the names are Plotly's */
-const DASHES = { dot: [0.1, 2], dash: [3, 2.5], longdash: [6, 2.5], dashdot: [4, 2, 0.1, 2], longdashdot: [7, 2, 0.1, 2] };
+const DASHES = { dot: [1.2, 1.4], dash: [4, 2], longdash: [8, 2], dashdot: [5, 1.5, 1.2, 1.5], longdashdot: [9, 1.5, 1.2, 1.5] };
 
 /** The look of a runner's line, for its card. @param {string} dash @param {number} width */
 export const dashArray = (dash, width) => DASHES[dash]?.map((length) => length * width).join(" ") ?? "none";
@@ -35,7 +35,7 @@ export class Overlay {
     const [toX, toY] = [xaxis, yaxis].map(toPixels);
 
     const map = items.find(({ mark }) => mark.span === "cells");
-    this.canvas.hidden = !map;
+    this.under.toggleAttribute("hidden", !map);
     if (map) this.paint(map.mark, map.take, toX, toY, colourOf);
 
     const drawn = items.filter((item) => item !== map);
@@ -82,7 +82,7 @@ export class Overlay {
 }
 
 /** Plotly's own mapping rounds, and overflows for a runaway. @param {any} axis @returns {(value: number) => number} */
-function toPixels(axis) {
+export function toPixels(axis) {
   const logarithmic = axis.type === "log";
   return (value) => axis._b + axis._m * (logarithmic ? axis.c2l(Math.max(value, 1e-300)) : Math.max(-1e280, Math.min(1e280, value)));
 }

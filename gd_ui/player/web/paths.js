@@ -29,15 +29,20 @@ function visiblePart(from, to, size) {
 
 /** @param {number[][]} points @param {number[]} size @returns {{d: string, tip: ?number[]}} tip: the last point in view */
 export function line(points, size) {
-  let [d, pen] = ["", ""];
+  let [d, pen] = ["", NaN];
   let tip = null;
+  const drawn = new Set(); // a run that bounces or has settled goes over the same pixels again and again
   for (let i = 1; i < points.length; i++) {
     const part = visiblePart(points[i - 1], points[i], size);
     if (!part) continue;
+    const pixels = part.map(([x, y]) => Math.round(x) * 1e4 + Math.round(y));
+    const stroke = Math.min(...pixels) * 1e8 + Math.max(...pixels);
+    tip = part[1];
+    if (drawn.has(stroke)) continue;
+    drawn.add(stroke);
     const [from, to] = part.map(([x, y]) => pair(x, y));
-    if (from === to && from === pen) continue;
-    d += from === pen ? `L${to}` : `M${from}L${to}`;
-    [pen, tip] = [to, part[1]];
+    d += pixels[0] === pen ? `L${to}` : `M${from}L${to}`;
+    pen = pixels[1];
   }
   return { d, tip };
 }

@@ -39,6 +39,7 @@ export class Player {
   zoom = 1;
   request = 0;
   opening = 0;
+  ready = false; // Plotly has loaded
   held = false;
   wasHidden = false;
 
@@ -47,9 +48,10 @@ export class Player {
     this.scene = scene;
     this.edits = new Edits(post);
     parent.append(this.node);
-    document.addEventListener("keydown", (event) => this.transport.press(event), { signal: this.listening.signal });
+    document.addEventListener("keydown", (event) => this.transport.press(event, this.scene.presenting), { signal: this.listening.signal });
     this.node.addEventListener("pointerdown", () => clearTimeout(this.opening), true);
     this.node.addEventListener("keydown", () => clearTimeout(this.opening), true);
+    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.show(this.scene), { signal: this.listening.signal });
     this.pin.onclick = () => {
       this.ghosts = this.ghosts ? null : this.takes;
       this.redraw();
@@ -65,7 +67,8 @@ export class Player {
 
   /** Open on the finished picture, then play it once. */
   begin() {
-    this.redraw();
+    this.ready = true;
+    this.draw(performance.now());
     this.opening = setTimeout(() => this.transport.step === Infinity && this.replay(), 650);
   }
 
@@ -80,7 +83,8 @@ export class Player {
     const before = this.scene;
     this.scene = scene;
     this.edits.confirm(scene);
-    set(this.node, { "data-layout": scene.layout, "data-offline": !this.edits.post });
+    set(this.node, { "data-layout": scene.layout, "data-offline": !this.edits.post, "data-alone": !scene.greeted });
+    this.readTheme();
 
     const panels = scene.panels.map((panel) => (panel.flat && !hasWebGL() ? { ...panel.flat, title: scene.words.flat } : panel));
     /** @template T @param {T[]} list @param {keyof T} field @param {string} key */
@@ -164,8 +168,6 @@ export class Player {
     cancelAnimationFrame(this.request);
     this.request = 0;
     const { scene, transport, views, hidden } = this;
-    this.readTheme();
-    for (const chart of views.charts.values()) chart.measure();
     const takes = (this.takes = this.edits.takes(scene));
     transport.steps = Object.values(takes).map(stepsOf).reduce((a, b) => ((b.at(-1) ?? 0) > (a.at(-1) ?? 0) ? b : a));
     if (hidden !== this.wasHidden) {
@@ -199,7 +201,8 @@ export class Player {
       const drawable = mark.span === "trail" && mark.width && [mark.x, mark.y].every((name) => take?.reel.columns[String(name)]);
       return take && drawable ? [{ mark: { ...mark, colour: "ghost", dash: "dash", label: "" }, take, step: Infinity }] : [];
     });
-    const live = marks.filter((mark) => !(hidden && mark.spoiler)).map((mark) => ({
+    const covered = (/** @type {Mark} */ mark) => mark.span === "path" && transport.step === Infinity; // by its trail
+    const live = marks.filter((mark) => !(hidden && mark.spoiler) && !covered(mark)).map((mark) => ({
       // A colour or a label can give the outcome away.
       mark: hidden ? { ...mark, colour: mark.group === undefined ? (mark.colour ?? (takes[mark.runner].runner.colour || "ink")) : "ink", label: mark.label?.replace("{verdict}", "") } : mark,
       take: takes[mark.runner],

@@ -76,8 +76,9 @@ export class Transport {
     this.then = now;
   }
 
-  /** Keys that a focused field, button or slider has a use for are left to it. @param {KeyboardEvent} event */
-  press(event) {
+  /** Keys that a focused field, button or slider has a use for are left to it. 
+   * @param {KeyboardEvent} event @param {boolean} presenting then a clicker's page keys step the run */
+  press(event, presenting) {
     const target = /** @type {Element} */ (event.target);
     /** @param {string} roles */
     const inside = (roles) => target.closest(`textarea, select, canvas, [role=dialog], [role=option], input:not([type=range], [type=checkbox]), ${roles}`);
@@ -85,7 +86,7 @@ export class Transport {
     const frames = { ArrowLeft: -1, ArrowRight: 1, PageUp: -1, PageDown: 1 }[event.key];
     const clicker = event.key.startsWith("Page");
     if (event.key === " " && !inside("button, summary, [type=checkbox]")) this.playOrPause();
-    else if (frames && clicker && document.querySelector(".dl-presenting")) this.nudge(frames);
+    else if (frames && clicker && presenting) this.nudge(frames);
     else if (frames && !clicker && !inside("[type=range], [role=slider], [role=radiogroup], [role=tab], .dl-scrolls")) this.nudge(frames);
     else return;
     event.preventDefault();
@@ -101,7 +102,7 @@ export class Transport {
     }
     set(this.toggle.querySelector("path"), { d: ICONS[state] });
     set(this.scrub, { max: this.steps.length - 1, "aria-label": words.scrub, "aria-valuetext": counted });
-    this.scrub.value = frame;
+    if (Number(this.scrub.value) !== frame) this.scrub.value = frame;
     say(this.counter, counted);
   }
 }

@@ -19,7 +19,7 @@
  * @typedef {{setting: string, label: string, value: string, stops: string[], tones: string[],
  *   ticks: {at: number, label: string}[], reels: Record<string, Reel>, runners: string[]}} Slider
  * @typedef {{setting: string, label: string, on: boolean}} Switch
- * @typedef {{page: string, session: string, ack: number, showing: number, words: Record<string, string>,
+ * @typedef {{page: string, link: Changes, greeted: boolean, presenting: boolean, session: string, ack: number, showing: number, words: Record<string, string>,
  *   panels: Panel[], runners: Record<string, Runner>, sliders: Slider[], switches: Switch[], layout: string,
  *   focus: string, hidden: boolean, rejected: Changes}} Scene
  */

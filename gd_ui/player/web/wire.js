@@ -33,3 +33,15 @@ export class Receiver {
     return unpack(scene, (key) => parts.get(key));
   }
 }
+
+/** Keep each lesson's link in the tab, so that a reload or a restarted server loses none.
+ * @param {import("./types.js").Scene} scene @returns {object} */
+export function remember({ page, link }) {
+  try {
+    const links = { ...JSON.parse(sessionStorage.descentLab ?? "{}"), [page]: link };
+    sessionStorage.descentLab = JSON.stringify(links);
+    return links;
+  } catch {
+    return {}; // some embedded frames have no storage
+  }
+}
