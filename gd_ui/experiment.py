@@ -202,14 +202,14 @@ def _tuning(kind: Callable[..., Optimizer]) -> Setting[Optimizer]:
 class Experiment:
     """The settings of one lesson, read from a link. A bad value falls back on `before`, or counts as absent."""
 
-    f = Setting(lambda text, _: engine.parse(text), "x^2")
+    f = Setting(lambda text, _: engine.parse(text), lambda e: e.usual["f"])
     window = Setting(_window, _found_window)
     start = Setting(
         lambda text, e: reals(text, e.size),
         lambda e: "0,0" if isinstance(e.loss, gd.Fit) else exact_list(engine.start_for(e.loss, e.window)),
     )
     rate = Setting(positive, lambda e: exact(engine.rate_for(e.loss, e.window, e.start, e.steps)))
-    steps = Setting(_steps, lambda e: str(engine.default_steps(e.loss, e.balls, e.usual_steps)))
+    steps = Setting(_steps, lambda e: str(engine.default_steps(e.loss, e.balls, int(e.usual["steps"]))))
     tolerance = Setting(lambda text, _: real(text, 0), "0")
     redo = Setting(_redo, "")
     view = Setting(one_of(("curves", "ladder", "rows", "schedules")), "curves")
@@ -231,9 +231,9 @@ class Experiment:
     challenge = Setting(flag, "0")
 
     def __init__(
-        self, names: Collection[str], link: Link, before: Link, usual_steps: int, upload: gd.Dataset | None = None
+        self, names: Collection[str], link: Link, before: Link, usual: Link, upload: gd.Dataset | None = None
     ) -> None:
-        self.names, self.before, self.usual_steps, self.upload = names, before, usual_steps, upload
+        self.names, self.before, self.usual, self.upload = names, before, usual, upload
         self.given = {name: text for name, text in link.items() if name in names and text.strip()}
         self.texts: Link = {}
         self.problems: dict[str, tuple[str, InputError]] = {}

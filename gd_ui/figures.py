@@ -19,8 +19,9 @@ NEVER = 1.15  # where runs that did not converge are drawn, in units of the step
 
 
 def axis(title: str, low: float, high: float, *, log: bool = False, **more: object) -> Figure:
+    more = ({"dtick": 1 + int(np.log10(high / low) > 7)} if log and "tickvals" not in more else {}) | more
     ends = np.log10([low, high]).tolist() if log else [float(low), float(high)]
-    style = {"gridcolor": "$grid", "zeroline": False, "exponentformat": "power", "minexponent": 4, "automargin": True}
+    style = {"gridcolor": "$grid", "zeroline": False, "ticks": "", "exponentformat": "power", "minexponent": 4, "automargin": True}
     return {"title": {"text": title, "standoff": 4}, "range": ends, "type": "log" if log else "linear", **style, **more}
 
 

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from gd_ui.experiment import CURVES, RACERS
+from gd_core import Dataset
+from gd_ui.experiment import CURVES, RACERS, Experiment, Link
 from gd_ui.i18n import N_
 from gd_ui.landscapes import BOWL, SHARP, TWO_VALLEYS
 
@@ -14,11 +15,14 @@ class Lesson:
     point: str
     names: str  # of its settings, in the order of the link
     opening: str
-    steps: int  # when a link does not say
+    usual: Link  # the formula and steps of a link that names none. Old links rely on these.
 
     @property
     def settings(self) -> list[str]:
         return [*self.names.split(), "hide"]
+
+    def read(self, link: Link, before: Link | None = None, upload: Dataset | None = None) -> Experiment:
+        return Experiment(self.settings, link, before or {}, self.usual, upload)
 
 
 LESSONS = {
@@ -30,7 +34,7 @@ LESSONS = {
             N_("Step against the slope, again and again."),
             "f start rate steps tolerance redo window challenge",
             "f=x^2&start=10&rate=0.2&steps=10&window=-12,12",
-            steps=30,
+            {"f": "x^2", "steps": "30"},
         ),
         Lesson(
             "learning_rate",
@@ -38,7 +42,7 @@ LESSONS = {
             N_("Read the loss curve to see what is wrong with the rate."),
             f"view f start {' '.join(CURVES)} {' '.join(CURVES).replace('rate', 'redo')} rate schedule steps window log",
             f"f={SHARP}&start=10&rate_a=0.003&rate_b=0.05&rate_c=0.4&rate_d=1.01&rate=0.4&steps=50&window=-14,14",
-            steps=50,
+            {"f": SHARP, "steps": "50"},
         ),
         Lesson(
             "local_minima",
@@ -46,15 +50,15 @@ LESSONS = {
             N_("Where you start decides where you end."),
             "f starts count spread seed rate steps window",
             f"f={TWO_VALLEYS}&starts=-0.2;2.2&rate=0.02&steps=60&window=-2.4,2.4",
-            steps=60,
+            {"f": TWO_VALLEYS, "steps": "60"},
         ),
         Lesson(
             "logistic_valley",
             N_("Logistic valley"),
             N_("A real model, and why scaling its input matters."),
             "model data standardise start rate steps redo batch seed solid challenge",
-            "start=2,-0.5&rate=0.7&steps=3000",
-            steps=3000,
+            "start=0,0&rate=0.8&steps=3000",
+            {"steps": "3000"},
         ),
         Lesson(
             "surfaces",
@@ -62,7 +66,7 @@ LESSONS = {
             N_("The gradient in two dimensions, and a race of optimizers."),
             f"f start rate steps redo window race optimizer {' '.join(f'{n} rate_{n}' for n in RACERS)} field solid challenge",
             f"f={BOWL}&start=-5,-2&rate=0.1&steps=60&window=-6,6,-4,4",
-            steps=60,
+            {"f": BOWL, "steps": "60"},
         ),
     )
 }

@@ -7,6 +7,7 @@ import streamlit as st
 
 import gd_core as gd
 from gd_core.dataset import default_columns, to_dataset
+from gd_core.survey import inside
 from gd_core.table import MAX_MB, MAX_ROWS, Table, read_table
 from gd_ui import engine
 from gd_ui.experiment import EXAM, MAX_LINKED_ROWS
@@ -129,6 +130,10 @@ def _edit(lab: Lab, edits: dict[str, object]) -> None:
         if len(cells) < 2:
             raise gd.DataError("A table needs at least two rows, of numbers within ±1e15.")
         use(lab, to_dataset(Table(("x", "y"), tuple(cells.values()), tuple(cells)), "x", "y"))
-        state.edited = lab.visit.links[lab.lesson.path]["data"]
+        new = lab.lesson.read(lab.visit.links[lab.lesson.path], upload=lab.visit.upload)
+        state.edited = new.link["data"]
+        # After a small edit, the run carries on as it was set.
+        if inside(np.array(lab.e.start), new.window) and 0.5 < np.abs(lab.e.data.x).max() / np.abs(new.data.x).max() < 2:
+            lab.visit.change({name: lab.e.link[name] for name in ("start", "rate", "steps")})
     except gd.DataError as error:
         state.data_error = error

@@ -75,7 +75,7 @@ def landscape(
     )
 
 
-def losses(window: Window, runners: Sequence[Runner], *, log: bool = False, labelled: bool = False) -> Panel:
+def losses(window: Window, runners: Sequence[Runner], *, log: bool = False, label: str = "") -> Panel:
     """The axis is set by the start and not by the runs, so a runaway leaves the chart and flattens nothing."""
     trial = runners[0].trial
     f, steps = trial.f, trial.plan.steps
@@ -91,7 +91,7 @@ def losses(window: Window, runners: Sequence[Runner], *, log: bool = False, labe
     room = max(first - low, 1e-6 * (highest - lowest))
     high = (
         max(highest, low + 1.1 * room)
-        if len(window) == 1 and not labelled
+        if len(window) == 1 and not label
         else low + round_up(1.35 * room, (1, 1.5, 2, 3, 5, 7))
     )
     if log:
@@ -108,7 +108,7 @@ def losses(window: Window, runners: Sequence[Runner], *, log: bool = False, labe
         mark
         for runner in runners
         for mark in track(
-            runner, "step", y, label=f"{runner.name} {{verdict}}" if labelled else None, dotted=len(runners) == 1
+            runner, "step", y, label=label.replace("{name}", runner.name) or None, dotted=len(runners) == 1
         )
     ]
     return Panel("losses", _("Loss at each step"), figure, marks)

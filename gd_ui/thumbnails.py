@@ -6,7 +6,7 @@ import numpy as np
 
 from gd_core.objective import Array
 from gd_ui import engine, figures
-from gd_ui.experiment import CURVES, Experiment, link_from
+from gd_ui.experiment import CURVES, link_from
 from gd_ui.lessons import Lesson
 
 WIDTH, HEIGHT = 220, 150
@@ -15,7 +15,7 @@ COLOURS = ("#c79a10", "#2da04d", "#2f81f7", "#e5484d")
 
 @cache
 def thumbnail(lesson: Lesson) -> str:
-    e = Experiment(lesson.settings, link_from(lesson.opening), {}, lesson.steps)
+    e = lesson.read(link_from(lesson.opening))
     axes, heights = figures.samples(e.loss, e.window)
     starts = e.starts if "starts" in e.names else (e.start,)
     rates = tuple(e.own(name) for name in CURVES) if "rate_a" in e.names else (e.rate,)

@@ -80,7 +80,7 @@ class Visit:
 
     def read(self, lesson: Lesson, link: Link, before: Link) -> Experiment:
         """Make a link the lesson's experiment, as far as its values are sound."""
-        experiment = Experiment(lesson.settings, link, before, lesson.steps, self.upload)
+        experiment = lesson.read(link, before, self.upload)
         self.links[lesson.path] = experiment.link
         self.problems |= experiment.problems
         return experiment
@@ -108,16 +108,16 @@ class Visit:
         self.acted, self.draft = True, False
         self.problems = {name: problem for name, problem in self.problems.items() if name == "f" and "f" not in changes}
         link = {name: text for name, text in before.items() if not _outdated(name, changes, before)} | changes
-        tried = Experiment(lesson.settings, link, before, lesson.steps, self.upload)
+        tried = lesson.read(link, before, self.upload)
         if changes.get("f") == "":
-            try:
-                gd.parse("")
-            except gd.FormulaError as error:
-                tried.problems["f"] = "", error
-        if refused := {name: problem for name, problem in tried.problems.items() if name in changes}:
-            self.problems |= refused
-            if rest := {name: text for name, text in changes.items() if name not in refused and "f" not in refused}:
-                self.read(lesson, before | rest, before)
+            tried.problems["f"] = "", gd.FormulaError("Nothing was typed. Try a formula such as x^2.")
+        # A heavier loss may lower the steps. No other setting is given up for the sake of a change.
+        if tried.problems.keys() - ({"steps"} - changes.keys()):
+            blamed = {name: problem for name, problem in tried.problems.items() if name in changes}
+            if blamed and (rest := {name: text for name, text in changes.items() if name not in blamed}) and "f" not in blamed:
+                self.change(rest)
+            name, (_text, error) = next(iter(changes)), next(iter(tried.problems.values()))
+            self.problems |= blamed or {name: (changes[name], error)}
             return
         self.problems |= tried.problems
         self.links[self.page] = tried.link

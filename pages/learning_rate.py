@@ -25,7 +25,7 @@ def page(lab: Lab, e: Experiment) -> None:
         for name in CURVES:
             lab.redone(name.replace("rate", "redo"))
         found = engine.regimes(e.f, e.window, e.start, e.steps)
-        if lacking := [_(TITLES[outcome]) for outcome in engine.REGIMES if outcome not in found]:
+        if lacking := [_(TITLES[outcome]) for outcome in engine.REGIMES if outcome not in found and not lab.folded_away]:
             lab.toolbar.markdown(
                 _("No rate on the slider gives: {outcomes}.", outcomes=", ".join(lacking)), width="content"
             )

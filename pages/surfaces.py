@@ -17,7 +17,7 @@ CONDITION_NUMBERS = (1, 2, 3, 5, 10, 20, 50, 100, 200, 500, 1000)
 def page(lab: Lab, e: Experiment) -> None:
     lab.formula(sizes=(2,))
     lab.redone()
-    if e.race and not e.challenge:
+    if e.race and not e.challenge and lab.visit.greeted:
         if any(e.own(f"rate_{racer}") for racer in RACERS):
             shared = {f"rate_{racer}": "" for racer in RACERS}
             lab.toolbar.button(_("One rate for all"), on_click=lab.visit.change, args=(shared,))

@@ -55,17 +55,13 @@ def surface(e: Experiment) -> Scene:
     focus = next(runner for runner in runners if runner.id == e.optimizer)
 
     extras = [tangent(focus)] if e.size == 1 else _dial(focus, extent(e.window) / 11, full=not e.race)
-    curves = losses(e.window, runners, log=e.race, labelled=e.race)
     panels = [
         replace(
             landscape(e.window, runners, [*extras, step_arrow(focus, vertical(e.f))], solid=e.solid, arrows=e.field),
             weight=1.7,
         ),
         *([_slopes(focus)] if e.size == 2 and not e.race else []),
-        replace(
-            curves,
-            marks=[replace(mark, label=mark.label and mark.label.removesuffix(" {verdict}")) for mark in curves.marks],
-        ),
+        losses(e.window, runners, log=e.race, label="{name}" * e.race),
     ]
     label = _("Learning rate") if focus.setting == "rate" else _("Learning rate of {name}", name=name_of(focus.id))
     switches = {"race": _("Race")} | ({"field": _("Gradient field"), "solid": _("3-D")} if e.size == 2 else {})

@@ -31,7 +31,7 @@ def four_curves(e: Experiment) -> Scene:
             Runner(setting, Trial(e.f, (e.start,), e.own(setting), plan), letter, dash=dash, setting=setting)
         )
     panels = [
-        replace(losses(e.window, runners, log=e.log, labelled=True), weight=1.5),
+        replace(losses(e.window, runners, log=e.log, label="{name}: {verdict}"), weight=1.5),
         replace(landscape(e.window, runners), weight=1.1),
         _arrivals(e, runners),
     ]
@@ -48,12 +48,7 @@ def ladder(e: Experiment) -> Scene:
             for i, rate in enumerate(rungs)
         ),
     ]
-    curves = losses(e.window, runners, log=e.log, labelled=True)
-    curves = replace(
-        curves,
-        weight=1.5,
-        marks=[replace(mark, label=mark.label and mark.label.removesuffix(" {verdict}")) for mark in curves.marks],
-    )
+    curves = replace(losses(e.window, runners, log=e.log, label="{name}"), weight=1.5)
     slider = Slider("rate", _("Learning rate"))
     return Scene(e.window, [curves, _arrivals(e, runners[:1])], runners, [slider], {"log": _("Log axis")}, "board")
 
@@ -104,7 +99,7 @@ def schedules(e: Experiment) -> Scene:
         crosses = Mark("scheduled", "trail", x, y, colour="ink", size=10, symbol="x", label=_("undone"))
         return [crosses] if isinstance(e.schedule, gd.BoldDriver) else []
 
-    curves = losses(e.window, runners, log=e.log, labelled=True)
+    curves = losses(e.window, runners, log=e.log, label="{name}: {verdict}")
     low, high = engine.rate_range(e.f, e.window)
     rates = [mark for runner in runners for mark in track(runner, "step", "rate")]
     panels = [

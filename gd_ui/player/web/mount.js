@@ -31,7 +31,7 @@ export default function mount({ parentElement: host, data, setTriggerValue }) {
     else state.player = new Player(host, scene, (/** @type {object} */ message) => state.post(message));
     state.begun ??= files.plotly.then(() => host.descentLab === state && state.player.begin());
     const links = scene.link && remember(scene);
-    if (!scene.greeted) Promise.allSettled([state.begun]).then(() => setTimeout(() => state.post({ hello: links }), 20));
+    if (!scene.greeted) setTimeout(() => state.post({ hello: links }), 100);
   });
   return () => {
     state.player?.destroy();

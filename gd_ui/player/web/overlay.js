@@ -56,9 +56,9 @@ export class Overlay {
       set(views[index].node, { color: colourOf(colour), opacity: mark.opacity ?? 1, class: kind });
       set(stroke, { d: path?.d ?? "", "stroke-width": width, "stroke-dasharray": dashArray(dash, width) });
       set(dots, { d: mark.arrow ? arrowhead(points, 11 * zoom) : (spots?.d ?? "") });
-      const tip = path?.tip ?? spots?.tip;
-      say(text, tip ? label : "");
-      if (tip && label) set(text, beside(tip, size, labels, 15 * zoom));
+      const seen = (path ?? spots)?.seen ?? [];
+      say(text, seen.length ? label : "");
+      if (seen.length && label) set(text, beside(seen, label, size, labels, 15 * zoom));
     });
   }
 
@@ -87,14 +87,20 @@ export function toPixels(axis) {
   return (value) => axis._b + axis._m * (logarithmic ? axis.c2l(Math.max(value, 1e-300)) : Math.max(-1e280, Math.min(1e280, value)));
 }
 
-/** Where to put a label: by its point, in view, and clear of the labels already placed.
- * @param {number[]} point @param {number[]} size @param {number[][]} placed @param {number} height */
-function beside([x, y], size, placed, height) {
-  const rows = [0, -1, 1.7, -2, 2.7, -3, 3.7, -4, 4.7].map((row) =>
-    Math.max(height, Math.min(size[1] - 4, y + (row - 0.6) * height)),
-  );
-  const free = rows.find((row) => placed.every((other) => Math.abs(other[0] - x) > 7 * height || Math.abs(other[1] - row) >= height - 1));
-  placed.push([x, free ?? rows[0]]);
-  const leftward = x > size[0] * 0.7;
-  return { x: (x + (leftward ? -8 : 10)).toFixed(1), y: (free ?? rows[0]).toFixed(1), "text-anchor": leftward ? "end" : "start" };
+/** Where to put a label: in view, clear of those already placed, and as near the end of its line as that allows.
+ * @param {number[][]} points @param {string} label @param {number[]} size @param {number[][]} placed @param {number} height */
+function beside(points, label, size, placed, height) {
+  const width = [...label].reduce((sum, letter) => sum + (letter > "\u2e80" ? 0.9 : 0.48) * height, 0);
+  /** @param {number[]} point @param {number} rise @returns {number[]} left, baseline, right */
+  const boxAt = ([x, y], rise) => {
+    const left = Math.max(0, x + 10 + width < size[0] ? x + 10 : x - 8 - width);
+    return [left, Math.max(height, Math.min(size[1] - 3, y - rise * height)), left + width];
+  };
+  /** @param {number[]} box */
+  const free = ([left, y, right]) => placed.every((other) => left > other[2] + 6 || right < other[0] - 6 || Math.abs(y - other[1]) >= height - 2);
+  const along = [1, 0.8, 0.6, 0.45, 0.3, 0.2, 0.1].map((share) => points[Math.floor(share * (points.length - 1))]);
+  const options = [...along.map((point) => boxAt(point, 0.45)), ...[-1.1, 1.5, -2.1, 2.5].map((rise) => boxAt(along[0], rise))];
+  const box = options.find(free) ?? options[0];
+  placed.push(box);
+  return { x: box[0].toFixed(1), y: box[1].toFixed(1) };
 }

@@ -27,24 +27,24 @@ function visiblePart(from, to, size) {
   return [enter, leave].map((share) => from.map((start, axis) => start + share * (to[axis] - start)));
 }
 
-/** @param {number[][]} points @param {number[]} size @returns {{d: string, tip: ?number[]}} tip: the last point in view */
+/** @param {number[][]} points @param {number[]} size @returns {{d: string, seen: number[][]}} seen: its corners in view */
 export function line(points, size) {
   let [d, pen] = ["", NaN];
-  let tip = null;
+  const seen = [];
   const drawn = new Set(); // a run that bounces or has settled goes over the same pixels again and again
   for (let i = 1; i < points.length; i++) {
     const part = visiblePart(points[i - 1], points[i], size);
     if (!part) continue;
     const pixels = part.map(([x, y]) => Math.round(x) * 1e4 + Math.round(y));
     const stroke = Math.min(...pixels) * 1e8 + Math.max(...pixels);
-    tip = part[1];
+    seen.push(part[1]);
     if (drawn.has(stroke)) continue;
     drawn.add(stroke);
     const [from, to] = part.map(([x, y]) => pair(x, y));
     d += pixels[0] === pen ? `L${to}` : `M${from}L${to}`;
     pen = pixels[1];
   }
-  return { d, tip };
+  return { d, seen };
 }
 
 /** @param {number[][]} points @param {number[]} size @param {string} symbol @param {number} diameter */
@@ -56,7 +56,7 @@ export function markers(points, size, symbol, diameter) {
     if (!outline) return `M${pair(x - r, y)}a${r},${r} 0 1 0 ${diameter},0a${r},${r} 0 1 0 ${-diameter},0`;
     return `M${outline.map((offset, i) => ((i % 2 ? y : x) + offset * r).toFixed(1)).join(" ")}Z`;
   });
-  return { d: [...new Set(shapes)].join(""), tip: seen.at(-1) ?? null };
+  return { d: [...new Set(shapes)].join(""), seen };
 }
 
 /** @param {number[][]} points @param {number} longest */

@@ -204,7 +204,7 @@ export class Player {
     const covered = (/** @type {Mark} */ mark) => mark.span === "path" && transport.step === Infinity; // by its trail
     const live = marks.filter((mark) => !(hidden && mark.spoiler) && !covered(mark)).map((mark) => ({
       // A colour or a label can give the outcome away.
-      mark: hidden ? { ...mark, colour: mark.group === undefined ? (mark.colour ?? (takes[mark.runner].runner.colour || "ink")) : "ink", label: mark.label?.replace("{verdict}", "") } : mark,
+      mark: hidden ? { ...mark, colour: mark.group === undefined ? (mark.colour ?? (takes[mark.runner].runner.colour || "ink")) : "ink", label: mark.label?.replace(": {verdict}", "") } : mark,
       take: takes[mark.runner],
       step: transport.step,
     }));

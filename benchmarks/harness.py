@@ -1,0 +1,69 @@
+"""A server on loopback and a browser, for the benchmarks and the browser tests."""
+
+import contextlib
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+
+
+@dataclass
+class Server:
+    url: str
+    port: int
+    process: subprocess.Popen
+
+    def stop(self):
+        self.process.kill()
+        self.process.wait()
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def wait_for(url, process):
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    for _ in range(600):
+        if process.poll() is not None:
+            break
+        with contextlib.suppress(OSError):
+            return direct.open(url, timeout=2).close()
+        time.sleep(0.1)
+    raise RuntimeError(f"{url} did not come up")
+
+
+@contextlib.contextmanager
+def serve(script=ROOT / "app.py", *, command=None, port=None, prefix="", folder=None, log=subprocess.DEVNULL, env=None):
+    """A freshly started Streamlit server. It runs in its script's folder, and so with that folder's settings."""
+    port = port or free_port()
+    options = ["--server.address", "127.0.0.1", "--server.port", str(port), "--server.headless", "true"]
+    options += ["--browser.gatherUsageStats", "false", "--server.baseUrlPath", prefix]
+    command = command or [sys.executable, "-m", "streamlit", "run", str(script)]
+    process = subprocess.Popen(
+        [*command, *options], cwd=folder or script.parent, stdout=log, stderr=log, env=os.environ | (env or {})
+    )
+    server = Server(f"http://127.0.0.1:{port}/{prefix}".rstrip("/"), port, process)
+    try:
+        wait_for(f"{server.url}/_stcore/health", process)
+        yield server
+    finally:
+        process.terminate()
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            process.wait(3)
+        server.stop()
+
+
+def launch(playwright, *flags):
+    """The system's Chromium if there is one, else Playwright's own."""
+    return playwright.chromium.launch(executable_path=shutil.which("chromium"), args=[*FLAGS, *flags])

@@ -1,0 +1,128 @@
+import csv
+import re
+import subprocess
+import sys
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from hands import LESSONS, PHONE, box, card, download, enter, expect_link, hold, link, picture, settle, spot, unfold
+from playwright.sync_api import expect
+from samples import ROOT
+
+GUIDE = (ROOT / "docs" / "teaching.md").read_text(encoding="utf-8")
+LECTURE = re.findall(r"\(http://localhost:8501/([^ )]+)\).*\| (.+?) \|$", GUIDE, flags=re.MULTILINE)
+
+
+@pytest.mark.parametrize(("path", "seen"), LECTURE)
+def test_the_lecture(visit, path, seen):
+    page = visit(path)
+    if "hide=1" in path:
+        page.get_by_role("button", name="Reveal").click()
+    for words in re.findall("“(.+?)”", seen):
+        expect(page.get_by_test_id("stMain")).to_contain_text(words, use_inner_text=True)
+    expect(page.get_by_test_id("stAlertContentError")).to_have_count(0)
+
+
+def test_the_guide_has_a_lecture():
+    assert len(LECTURE) >= 10
+    assert all("“" in seen for _, seen in LECTURE)
+
+
+def test_the_browser_chooses_the_language_and_switching_keeps_the_experiment(visit):
+    page = visit("descent?f=x^2&start=10&rate=1.1&steps=10", locale="zh-CN")
+    expect(card(page)).to_contain_text("发散")
+    before = link(page)
+    page.get_by_role("button", name="English").click()
+    expect(card(page)).to_contain_text("Diverged")
+    expect_link(page, **before, lang="en")
+    expect(visit("?lang=zh").get_by_role("link", name="学习率").first).to_be_visible()
+
+
+def test_a_damaged_link_opens_the_rest(visit):
+    page = visit("descent?f=x^2+1&start=10&rate=fast&steps=7&colour=red")
+    expect(page.get_by_role("alert")).to_have_count(2)
+    expect(page.get_by_role("alert").filter(has_text="fast")).to_contain_text("rate")
+    expect_link(page, f="x^2+1", start="10", steps="7")
+
+
+def test_moving_about_and_reloading_lose_nothing(visit):
+    page = visit("descent")
+    enter(box(page), "0.37")
+    expect_link(page, rate="0.37")
+    page.get_by_role("link", name="Surfaces").click()
+    expect_link(page, f="x1^2+2x2^2")
+    page.reload()
+    page.get_by_role("link", name="1-D descent").click()
+    expect(box(page)).to_have_value("0.37")
+    expect_link(page, rate="0.37")
+
+
+def test_share_gives_the_same_run_and_a_challenge(visit, server):
+    page = visit("descent?f=x^2+3x&start=4&rate=0.01&steps=12")
+    page.get_by_role("button", name="Share").click()
+    expect(page.get_by_role("img", name="QR code")).to_be_visible()
+    page.get_by_text("As a challenge").click()
+    expect(page.locator("code")).to_contain_text("challenge=1")
+    student = visit(page.locator("code").inner_text().strip().removeprefix(f"{server.url}/"))
+    expect(card(student).locator(".dl-evidence")).to_have_text(card(page).locator(".dl-evidence").inner_text())
+    expect(student.get_by_text("Challenge: find")).to_be_visible()
+    expect(student.locator(".dl-remedy")).to_be_hidden()
+    enter(box(student), "0.4")
+    expect(student.get_by_text("Challenge met")).to_be_visible()
+
+
+@pytest.mark.parametrize("size", [(1024, 768), (1920, 1080)])
+def test_the_projector(visit, size):
+    page = visit("descent?present=1&hide=1", viewport={"width": size[0], "height": size[1]})
+    player = page.locator(".dl-player").bounding_box()
+    assert 0.85 * size[1] < player["height"] <= size[1] - player["y"]
+    expect(page.get_by_role("textbox", name="Formula")).to_have_count(0)
+    expect(page.locator(".dl-card strong")).to_be_hidden()
+    for key in ("PageDown", "PageDown", "PageUp"):
+        page.keyboard.press(key)
+    expect(page.locator(".dl-arithmetic")).to_have_text("x₁ = 10 − 0.2 × 20 = 6")
+    page.get_by_role("button", name="Reveal").click()
+    expect(page.locator(".dl-card strong")).to_be_visible()
+    pinned = page.locator("[data-panel=losses] .dl-line").first.get_attribute("d")
+    page.get_by_role("button", name="Pin this run").click()
+    hold(page, 0.1)
+    assert pinned in picture(page, "losses")
+
+
+@pytest.mark.parametrize("path", ["", *LESSONS, "surfaces?race=1&lang=zh", "practice?seed=1"])
+@pytest.mark.parametrize("options", [PHONE | {"color_scheme": "dark"}, {}], ids=["dark phone", "light laptop"])
+def test_everyone_can_use_it(visit, path, options):
+    page = visit(path, **options)
+    settle(page)
+    assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
+    found = Axe().run(page, "[data-testid=stMain]").response["violations"]
+    serious = [(each["id"], node["html"]) for each in found if each["impact"] in ("serious", "critical") for node in each["nodes"]]
+    assert not serious
+
+
+def test_touch_sets_the_start_and_the_verdict_is_announced(visit):
+    page = visit("descent", **PHONE)
+    page.touchscreen.tap(*spot(page, 0.25, 0.5))
+    expect_link(page, start="-6")
+    expect(page.locator(".dl-player [role=status]")).to_contain_text("Loss: 36")
+
+
+def test_take_aways(visit, tmp_path):
+    page = visit("descent")
+    assert download(page, "Save PNG").path().read_bytes().startswith(b"\x89PNG")
+    unfold(page, "Table of steps")
+    expect(page.get_by_role("columnheader", name="‖∇J‖")).to_be_attached()
+    unfold(page, "Take it with you")
+    rows = list(csv.DictReader(download(page, "Steps (CSV)").path().read_text("utf-8-sig").splitlines()))
+    assert [row["x"] for row in rows[:2]] == ["10", "6"]
+    printed = subprocess.check_output([sys.executable, "-X", "utf8", download(page, "NumPy script").path()], encoding="utf-8")
+    assert rows[-1]["x"] in printed
+
+    download(page, "Animation (HTML)").save_as(tmp_path / "saved.html")
+    saved = visit("saved.html", site=tmp_path.as_uri(), offline=True)
+    hold(saved, 1)
+    expect(card(saved)).to_contain_text("Diverged")
+    saved.mouse.up()
+    hold(saved, 0.2, "Start")
+    expect(box(saved)).to_have_value("0.2")
+    expect(card(saved)).to_contain_text("Converged")
