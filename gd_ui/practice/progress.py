@@ -1,0 +1,80 @@
+"""One student's place in a set and their answers, kept in step with the address bar."""
+
+from dataclasses import dataclass, field
+from random import randrange
+
+import streamlit as st
+
+import gd_core as gd
+from gd_ui.experiment import whole
+from gd_ui.i18n import _, explain
+from gd_ui.practice.question import Marking, Question
+from gd_ui.practice.sets import NUMBERS, SEEDS
+from gd_ui.visit import Visit
+
+RANGES = {"seed": (0, SEEDS - 1), "q": (NUMBERS[0], NUMBERS[-1])}
+
+
+@dataclass
+class Attempt:
+    """The work on one question. Once it has been checked, every change is marked at once."""
+
+    entries: dict[int, str] = field(default_factory=dict)  # for each blank: the text typed, or the option's index
+    checked: bool = False
+    right: bool | None = None  # None until an answer could be marked
+
+    def answers(self, question: Question) -> list[float]:
+        texts = [self.entries.get(index, "").strip() for index in range(len(question.blanks))]
+        if not all(texts):
+            raise gd.InputError("Answer every part first.")
+        return [gd.parse_number(text) for text in texts]
+
+    def mark(self, question: Question) -> Marking | str:
+        """The marking, or why there can be none."""
+        try:
+            marking = question.mark(self.answers(question))
+        except gd.InputError as error:
+            self.right = None
+            return explain(error)
+        self.right = marking.right
+        return marking
+
+
+@dataclass
+class Progress:
+    seed: int = field(default_factory=lambda: randrange(1, 10_000))
+    number: int = 1
+    attempts: dict[tuple[int, int], Attempt] = field(default_factory=dict)
+
+    def attempt(self, number: int) -> Attempt:
+        return self.attempts.setdefault((self.seed, number), Attempt())
+
+    def go(self, number: int) -> None:
+        self.number = number
+
+    def new_set(self) -> None:
+        self.seed, self.number = (self.seed + 1) % SEEDS, 1
+
+    @property
+    def score(self) -> str:
+        right = sum(self.attempt(number).right is True for number in NUMBERS)
+        return _("Set {seed}: {right} of {count} right", seed=self.seed, right=right, count=len(NUMBERS))
+
+
+def arrive(visit: Visit) -> Progress:
+    """Open the set that the address names, or else the one that the student left."""
+    progress: Progress = st.session_state.setdefault("practice", Progress())
+    asked = {}
+    for name, text in (visit.arrive("practice") or {}).items():
+        try:
+            if name in RANGES:
+                asked[name] = whole(text.strip(), *RANGES[name])
+            elif name not in ("embed", "embed_options"):
+                raise gd.InputError("This page has no such setting.")
+        except gd.InputError as error:
+            visit.problems[name] = text, error
+    if asked:
+        progress.seed, progress.number = asked.get("seed", progress.seed), asked.get("q", 1)
+    visit.publish({"seed": str(progress.seed), "q": str(progress.number)})
+    visit.greeted = True
+    return progress
