@@ -20,7 +20,8 @@ def home(visit: Visit) -> None:
     st.title(_("See gradient descent happen"), anchor=False)
     st.markdown(
         _(
-            r"One rule, repeated: $\theta \leftarrow \theta - \alpha\,\nabla J(\theta)$. Pick a lesson, drag a slider, and watch."
+            r"One rule, repeated: $\theta \leftarrow \theta - \alpha\,\nabla J(\theta)$."
+            r" Pick a lesson, drag a slider, and watch."
         )
     )
     with st.container(horizontal=True, key="cards"):

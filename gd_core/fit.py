@@ -144,4 +144,4 @@ def _times(weight: float, function: Function) -> Function:
     return function if weight == 1 else lambda θ: weight * function(θ)
 
 
-_SOURCES = {model: getsource(model) for model in (logistic, squared)}
+_SOURCES: dict[Model, str] = {model: getsource(model) for model in (logistic, squared)}

@@ -54,7 +54,8 @@ class Objective:
         h = (1e-6 * np.asarray(scale) + 1e-10 * norm(points))[..., None, None]
         here, nudges = points[..., None, :], h * np.eye(len(self.variables))
         with np.errstate(all="ignore"):
-            return np.nan_to_num((self.dJ(here + nudges) - self.dJ(here - nudges)) / (2 * h), posinf=0, neginf=0)
+            bends: Array = (self.dJ(here + nudges) - self.dJ(here - nudges)) / (2 * h)
+        return np.nan_to_num(bends, posinf=0, neginf=0)
 
     def gradients(self) -> Iterator[Callable[[Array], Array]]:
         """The gradient to use at each step. Mini-batches make it a different one every time."""

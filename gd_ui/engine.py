@@ -115,9 +115,10 @@ def start_stops(window: Window, most: int) -> tuple[float, ...]:
     return even_stops(*window[0], most)
 
 
-def rate_sweep(trial: Trial, window: Window) -> gd.Batch:
+def rate_sweep(trial: Trial, window: Window, in_use: tuple[float, ...] = ()) -> gd.Batch:
+    """With the rates in use, this is the very batch that the sliders have."""
     most = max(FEWEST_STOPS, min(100, most_stops(trial.f, 1, trial.plan.steps)))
-    return run(trial.vary("rate", rate_stops(*rate_range(trial.f, window), most)))
+    return run(trial.vary("rate", tuple(sorted({*rate_stops(*rate_range(trial.f, window), most), *in_use}))))
 
 
 @remember

@@ -3,7 +3,6 @@
 What an absent setting means is part of the link format: tests/test_links.py holds it fixed.
 """
 
-import re
 from collections.abc import Callable, Collection
 from dataclasses import fields
 from functools import cached_property
@@ -20,9 +19,9 @@ from gd_core.survey import Point, Window
 from gd_ui import engine
 from gd_ui.i18n import N_
 from gd_ui.numerals import exact, exact_list
+from gd_ui.readers import Link, flag, one_of, positive, real, reals, rows, spell, whole
 
 T = TypeVar("T")
-Link = dict[str, str]
 
 MAX_STARTS = 200
 MAX_LINKED_ROWS = 60
@@ -35,73 +34,6 @@ SCHEDULES: dict[str, tuple[str, type[gd.Schedule]]] = {
     "cosine": (N_("Cosine with warm-up"), gd.Cosine),
     "bold": (N_("Bold driver"), gd.BoldDriver),
 }
-
-
-def link_from(query: str) -> Link:
-    """Reads a link as it is written in this code: without percent signs."""
-    return dict(pair.split("=", 1) for pair in query.split("&"))
-
-
-def real(text: str, low: float = -1e100, high: float = 1e100) -> float:
-    value = float(text) if re.fullmatch(r"-?\d{1,30}(\.\d{1,30})?(e-?\d{1,2})?", text) else gd.parse_number(text)
-    if not low <= value <= high:
-        raise InputError("It must be from {low} to {high}.", low=exact(low), high=exact(high))
-    return value
-
-
-def whole(text: str, low: int, high: int) -> int:
-    if (value := real(text, low, high)) != int(value):
-        raise InputError("It must be a whole number.")
-    return int(value)
-
-
-def reals(text: str, count: int) -> Point:
-    parts = re.split("[,，]", re.sub(r"^\s*[(\[（](.*[,，].*)[)\]）]\s*$", r"\1", text))
-    if len(parts) != count:
-        if count == 1:
-            raise InputError("One number is needed. Write decimals with a point, as in 0.5.")
-        raise InputError("{count} numbers are needed, with commas between them.", count=count)
-    return tuple(real(part.strip()) for part in parts)
-
-
-def rows(text: str, width: int, most: int) -> tuple[Point, ...]:
-    lines = [line for line in re.split("[;；]", text) if line.strip()]
-    if len(lines) > most:
-        raise InputError("There may be at most {most}.", most=most)
-    return tuple(reals(line, width) for line in lines)
-
-
-def positive(text: str, _: object = None) -> float:
-    if (value := real(text)) <= 0:
-        raise InputError("The learning rate must be a finite number above 0.")
-    return real(exact(value), 1e-99, 1e99)
-
-
-def one_of(options: Collection[str]) -> Callable[[str, object], str]:
-    def read(text: str, _: object) -> str:
-        if text.lower() not in options:
-            raise InputError("It must be one of: {options}.", options=", ".join(options))
-        return text.lower()
-
-    return read
-
-
-def flag(text: str, _: object) -> bool:
-    return one_of(("0", "1"))(text, _) == "1"
-
-
-def spell(value: Any, typed: str) -> str:
-    """A value as the address bar shows it."""
-    match value:
-        case bool():
-            return str(int(value))
-        case int() | float():
-            return exact(value)
-        case ((*_,), *_):
-            return ";".join(map(exact_list, value))
-        case (float(), *_):
-            return exact_list(value)
-    return value if isinstance(value, str) else typed
 
 
 class Setting(Generic[T]):
@@ -202,6 +134,8 @@ def _tuning(kind: Callable[..., Optimizer]) -> Setting[Optimizer]:
 class Experiment:
     """The settings of one lesson, read from a link. A bad value falls back on `before`, or counts as absent."""
 
+    usual: Link
+
     f = Setting(lambda text, _: engine.parse(text), lambda e: e.usual["f"])
     window = Setting(_window, _found_window)
     start = Setting(
@@ -209,13 +143,13 @@ class Experiment:
         lambda e: "0,0" if isinstance(e.loss, gd.Fit) else exact_list(engine.start_for(e.loss, e.window)),
     )
     rate = Setting(positive, lambda e: exact(engine.rate_for(e.loss, e.window, e.start, e.steps)))
-    steps = Setting(_steps, lambda e: str(engine.default_steps(e.loss, e.balls, int(e.usual["steps"]))))
+    steps: Setting[int] = Setting(_steps, lambda e: str(engine.default_steps(e.loss, e.balls, int(e.usual["steps"]))))
     tolerance = Setting(lambda text, _: real(text, 0), "0")
     redo = Setting(_redo, "")
     view = Setting(one_of(("curves", "ladder", "rows", "schedules")), "curves")
     schedule = Setting(_schedule, "step")
     starts = Setting(lambda text, e: rows(text.replace("none", ""), e.size, MAX_STARTS - e.count), _two_starts)
-    count = Setting(lambda text, _: whole(text, 0, MAX_STARTS), "0")
+    count: Setting[int] = Setting(lambda text, _: whole(text, 0, MAX_STARTS), "0")
     spread = Setting(one_of(("even", "random")), "even")
     seed = Setting(lambda text, _: whole(text, 0, 2**32 - 1), "1")
     optimizer = Setting(one_of(RACERS), "plain")
@@ -238,7 +172,7 @@ class Experiment:
         self.texts: Link = {}
         self.problems: dict[str, tuple[str, InputError]] = {}
         for name in names:
-            self.own(name) if name in OWN else getattr(self, name)
+            self.own(name) if name in OWN else getattr(self, name)  # reading a setting checks it
         self.link = {name: self.texts[name] for name in names if self.texts[name]}
 
     def resolve(self, name: str, setting: Setting[T]) -> T:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 import gd_core as gd
-from gd_core.objective import Array, norm
+from gd_core.objective import Array, Indices, norm
 from gd_core.survey import Window, extent, grid
 from gd_ui import engine
 from gd_ui.i18n import _
@@ -21,17 +21,19 @@ NEVER = 1.15  # where runs that did not converge are drawn, in units of the step
 def axis(title: str, low: float, high: float, *, log: bool = False, **more: object) -> Figure:
     more = ({"dtick": 1 + int(np.log10(high / low) > 7)} if log and "tickvals" not in more else {}) | more
     ends = np.log10([low, high]).tolist() if log else [float(low), float(high)]
-    style = {"gridcolor": "$grid", "zeroline": False, "ticks": "", "exponentformat": "power", "minexponent": 4, "automargin": True}
+    style = {
+        "gridcolor": "$grid",
+        "zeroline": False,
+        "ticks": "",
+        "exponentformat": "power",
+        "minexponent": 4,
+        "automargin": True,
+    }
     return {"title": {"text": title, "standoff": 4}, "range": ends, "type": "log" if log else "linear", **style, **more}
 
 
 def figure(x: Figure, y: Figure, *traces: Figure, **more: object) -> Part:
-    """Zoom lasts for as long as the axes stay what they were."""
-    layout = {
-        "xaxis": x | {"uirevision": str(x["range"])},
-        "yaxis": y | {"uirevision": str(y["range"])},
-        "margin": {"l": 52, "r": 8, "t": 6, "b": 38},
-    }
+    layout = {"xaxis": x, "yaxis": y, "margin": {"l": 52, "r": 8, "t": 6, "b": 38}}
     return Part.of({"data": traces, "layout": BARE | layout | more})
 
 
@@ -40,7 +42,6 @@ BARE: Figure = {
     "plot_bgcolor": "$none",
     "showlegend": False,
     "hovermode": False,
-    "uirevision": "kept",
     "modebar": {"bgcolor": "$paper", "color": "$ghost", "activecolor": "$ink"},
 }
 
@@ -81,7 +82,7 @@ def samples(f: gd.Objective, window: Window) -> tuple[list[Array], Array]:
 
 
 @np.errstate(all="ignore")
-def _beside_poles(heights: Array, slopes: Array, dx: float) -> Array:
+def _beside_poles(heights: Array, slopes: Array, dx: float) -> Indices:
     """Samples after a break: the height jumps against the slopes, or the slopes grow steeply into it."""
     rise, steep = np.diff(heights), np.abs(slopes)
     sizeable = np.abs(rise) > 1e-3 * (np.nanmax(heights, initial=0) - np.nanmin(heights, initial=0))

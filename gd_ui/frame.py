@@ -8,9 +8,10 @@ import segno
 import streamlit as st
 
 from gd_ui import i18n
-from gd_ui.experiment import Link
+from gd_ui.address import written
 from gd_ui.i18n import _, explain, literal
 from gd_ui.lessons import LESSONS
+from gd_ui.readers import Link
 from gd_ui.visit import Visit, current
 
 PAGE_CSS, PROJECTOR_CSS = ((Path(__file__).parent / name).read_text("utf-8") for name in ("page.css", "projector.css"))
@@ -51,7 +52,7 @@ def _header(visit: Visit) -> None:
         st.page_link(f"pages/{lesson.path}.py", label=_(lesson.title))
     st.page_link("pages/practice.py", label=_("Practice"))
     st.space("stretch")
-    if visit.page in LESSONS:
+    if visit.page in LESSONS or visit.presenting:
         label = _("Leave projector") if visit.presenting else _("Projector")
         st.button(label, key="present", on_click=choose, args=("presenting", not visit.presenting))
     share = st.popover(_("Share"), key="share", on_change=choose, args=("draft", False))
@@ -69,12 +70,12 @@ def url_of(link: Link) -> str:
 
 
 def _share(visit: Visit) -> None:
-    link = {name: text for name, text in (visit.address or {}).items() if name != "present"}
+    link = {name: text for name, text in (visit.written or {}).items() if name != "present"}
     if visit.page in LESSONS and "challenge" in LESSONS[visit.page].settings:
         as_challenge = st.toggle(
             _("As a challenge: find a rate that reaches the minimum in time"), link.get("challenge") == "1"
         )
-        link["challenge"] = str(int(as_challenge))
+        link = written(link | {"challenge": str(int(as_challenge))})
     url = url_of(link)
     if link.get("data") == "file":
         st.warning(_("This table is too large for a link. Send its file along with the link."))

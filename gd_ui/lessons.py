@@ -3,9 +3,13 @@
 from dataclasses import dataclass
 
 from gd_core import Dataset
-from gd_ui.experiment import CURVES, RACERS, Experiment, Link
+from gd_ui.experiment import CURVES, RACERS, Experiment
 from gd_ui.i18n import N_
 from gd_ui.landscapes import BOWL, SHARP, TWO_VALLEYS
+from gd_ui.readers import Link
+
+OF_CURVES = " ".join(f"{name} {name.replace('rate', 'redo')}" for name in CURVES)
+OF_RACERS = " ".join(f"{name} rate_{name}" for name in RACERS)
 
 
 @dataclass(frozen=True)
@@ -40,7 +44,7 @@ LESSONS = {
             "learning_rate",
             N_("Learning rates"),
             N_("Read the loss curve to see what is wrong with the rate."),
-            f"view f start {' '.join(CURVES)} {' '.join(CURVES).replace('rate', 'redo')} rate schedule steps window log",
+            f"view f start {OF_CURVES} rate schedule steps window log",
             f"f={SHARP}&start=10&rate_a=0.003&rate_b=0.05&rate_c=0.4&rate_d=1.01&rate=0.4&steps=50&window=-14,14",
             {"f": SHARP, "steps": "50"},
         ),
@@ -64,7 +68,7 @@ LESSONS = {
             "surfaces",
             N_("Surfaces"),
             N_("The gradient in two dimensions, and a race of optimizers."),
-            f"f start rate steps redo window race optimizer {' '.join(f'{n} rate_{n}' for n in RACERS)} field solid challenge",
+            f"f start rate steps redo window race optimizer {OF_RACERS} field solid challenge",
             f"f={BOWL}&start=-5,-2&rate=0.1&steps=60&window=-6,6,-4,4",
             {"f": BOWL, "steps": "60"},
         ),

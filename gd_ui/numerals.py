@@ -1,7 +1,8 @@
 """Numbers as people read them, and as links hold them."""
 
-import re
 from collections.abc import Iterable
+from functools import lru_cache
+from math import ceil, log10
 
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
@@ -15,10 +16,12 @@ def exact_list(values: Iterable[float]) -> str:
     return ",".join(map(exact, values))
 
 
+@lru_cache(4096)  # a sweep's verdicts repeat their start, their minimum and their rates
 def number(value: float, digits: int = 4) -> str:
-    rounded = float(f"{value:.{digits}g}") + 0.0
-    text = f"{rounded:.15g}" if 1e-4 <= abs(rounded) < 1e7 else f"{rounded:.{digits}g}"
-    return re.sub(r"e\+?(-?)0*", r"e\1", text).replace("-", "−")
+    text, _, power = f"{value + 0.0:.{digits}g}".partition("e")
+    if power:
+        text = f"{float(f'{text}e{power}'):.0f}" if 0 < int(power) < 7 else f"{text}e{int(power)}"
+    return text.replace("-", "−")
 
 
 def point(values: Iterable[float], digits: int = 4) -> str:
@@ -29,7 +32,7 @@ def point(values: Iterable[float], digits: int = 4) -> str:
 def digits_to_tell(a: float, b: float) -> int:
     """Enough digits to show how two numbers differ, such as 1000100 and 1000082."""
     gap, size = abs(a - b), max(abs(a), abs(b))
-    return next((digits for digits in range(4, 13) if gap * 10 ** (digits - 2) >= size), 4)
+    return 2 + ceil(log10(size / gap)) if 1e-10 * size < gap < 0.01 * size else 4
 
 
 def symbol(variable: str) -> str:

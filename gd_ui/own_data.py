@@ -23,26 +23,22 @@ def own_data(lab: Lab) -> None:
         _editor(lab)
     with right:
         label = _("Upload CSV, TSV or xlsx: up to {rows} rows and {size} MB", rows=f"{MAX_ROWS:,}", size=MAX_MB)
-        st.file_uploader(
-            label, key="file", on_change=lambda: state.file and _read(lab, io.BytesIO(state.file.getvalue()))
-        )
-        st.text_area(
-            _("Or paste two columns, then click outside the box"),
-            key="pasted",
-            persist_state="session",
-            on_change=lambda: state.pasted.strip() and _read(lab, io.StringIO(state.pasted)),
-        )
+        st.file_uploader(label, key="file", on_change=_read, args=(lab, "file"))
+        label = _("Or paste two columns, then click outside the box")
+        st.text_area(label, key="pasted", persist_state="session", on_change=_read, args=(lab, "pasted"))
         if table := state.get("table"):
             _columns(lab, table)
         if error := state.get("data_error"):
             st.error(literal(explain(error)))
 
 
-def _read(lab: Lab, source: io.BytesIO | io.StringIO) -> None:
+def _read(lab: Lab, key: str) -> None:
     state = st.session_state
-    lab.visit.acted, state.table = True, None
+    lab.visit.acted, state.table, state.data_error = True, None, None
+    if not (given := state[key]):
+        return
     try:
-        state.table = read_table(source)
+        state.table = read_table(io.StringIO(given) if isinstance(given, str) else io.BytesIO(given.getvalue()))
         _choose(lab, *default_columns(state.table), None)
     except gd.DataError as error:
         state.data_error = error
@@ -133,7 +129,10 @@ def _edit(lab: Lab, edits: dict[str, object]) -> None:
         new = lab.lesson.read(lab.visit.links[lab.lesson.path], upload=lab.visit.upload)
         state.edited = new.link["data"]
         # After a small edit, the run carries on as it was set.
-        if inside(np.array(lab.e.start), new.window) and 0.5 < np.abs(lab.e.data.x).max() / np.abs(new.data.x).max() < 2:
+        if (
+            inside(np.array(lab.e.start), new.window)
+            and 0.5 < np.abs(lab.e.data.x).max() / np.abs(new.data.x).max() < 2
+        ):
             lab.visit.change({name: lab.e.link[name] for name in ("start", "rate", "steps")})
     except gd.DataError as error:
         state.data_error = error

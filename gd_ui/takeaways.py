@@ -52,7 +52,7 @@ def table(run: gd.Run) -> None:
 def steps_csv(tables: Mapping[str, Mapping[str, Array]]) -> bytes:
     """Every step at full precision. With several runs, the first column says whose it is."""
     text, named = io.StringIO(), len(tables) > 1
-    header = list(max(tables.values(), key=len))
+    header = list(dict.fromkeys(name for each in tables.values() for name in each))
     writer = csv.DictWriter(text, [""] * named + header)
     writer.writeheader()
     for name, each in tables.items():
@@ -88,6 +88,8 @@ from dataclasses import dataclass
 from itertools import islice, repeat
 
 import numpy as np
+
+np.seterr(over="ignore")  # a sigmoid far from 0 overflows on its way to the right answer
 
 {data}{f.source.strip()}
 

@@ -6,8 +6,9 @@ import numpy as np
 
 from gd_core.objective import Array
 from gd_ui import engine, figures
-from gd_ui.experiment import CURVES, link_from
+from gd_ui.experiment import CURVES
 from gd_ui.lessons import Lesson
+from gd_ui.readers import link_from
 
 WIDTH, HEIGHT = 220, 150
 COLOURS = ("#c79a10", "#2da04d", "#2f81f7", "#e5484d")

@@ -9,13 +9,13 @@ import streamlit as st
 
 import gd_core as gd
 from gd_core.survey import widened
-from gd_ui.experiment import Experiment, Link, link_from
+from gd_ui import address
+from gd_ui.experiment import Experiment
 from gd_ui.i18n import LANGUAGES, best_match
 from gd_ui.lessons import LESSONS, Lesson
 from gd_ui.numerals import exact_list
+from gd_ui.readers import Link, link_from, one_of
 
-# A link's + arrives as a space. In a formula without a +, a space between two terms is taken to be one.
-LOST_PLUS = re.compile(r"(?<![a-zA-Z]{3})(?<!ln|lg)(?<=[\w)\]}|.]) +(?=[\w(\[|.\\√])")
 TIED_TO_THE_LOSS = re.compile(r"window|starts?|rate.*|redo.*")
 
 
@@ -28,11 +28,15 @@ class Visit:
     language: str = ""  # empty until chosen: then the browser's
     presenting: bool = False
     page: str = ""
-    address: Link | None = None  # as last written
+    address: Link | None = None  # as the browser has it
+    written: Link | None = None  # the experiment that it stands for, in full
+    retracing: bool = False
     acted: bool = False  # this rerun comes from a control, whose copy of the address may be out of date
     showing: int = 0  # counts the experiments loaded, each of which plays once
     # The exchange with the player.
     greeted: bool = False  # it has drawn its first picture; the rest of the page waits for that
+    recalled: bool = False  # it has told us the links that its tab held before a reload
+    unchosen: Link | None = None  # an opening view that was shown for want of such a link
     ack: int = 0
     draft: bool = False
     parts: set[str] = field(default_factory=set)
@@ -43,40 +47,36 @@ class Visit:
 
     def arrive(self, page: str) -> Link | None:
         """The link that the visitor came by, if it is not the one that we wrote."""
-        address = st.query_params.to_dict()
-        came = page != self.page or (not self.acted and address != self.address)
-        if page != self.page:
-            self.parts, self.problems, self.draft = set(), {}, False
-        self.page, self.acted = page, False
-        if not came:
+        query, acted, self.acted = st.query_params.to_dict(), self.acted, False
+        if page == self.page and (acted or query == self.address):
             return None
-        self.problems = {}
-        if "f" in address and "+" not in address["f"]:
-            address["f"] = LOST_PLUS.sub("+", address["f"])
-        if (code := address.pop("lang", None)) is not None:
-            self.language = best_match(code)
-            if code.split("-")[0].lower() not in LANGUAGES:
-                self.language = ""
-                self.problems["lang"] = (
-                    code,
-                    gd.InputError("It must be one of: {options}.", options=", ".join(LANGUAGES)),
-                )
-        if (present := address.pop("present", None)) is not None:
-            self.presenting = present == "1"
-            if present not in ("0", "1"):
-                self.problems["present"] = present, gd.InputError("It must be one of: {options}.", options="0, 1")
-        return address
+        if page == self.page:  # the Back or Forward button
+            self.language, self.presenting = "", False
+        else:
+            self.parts, self.written = set(), None
+        self.retracing, self.page, self.address = page == self.page, page, query
+        self.problems, self.draft, link = {}, False, address.received(query)
+        for name, options in (("lang", LANGUAGES), ("present", ("0", "1"))):
+            if name in link:
+                text = link.pop(name)
+                try:
+                    choice = one_of(options)(text.partition("-")[0], None)
+                    vars(self).update({"language": choice} if name == "lang" else {"presenting": choice == "1"})
+                except gd.InputError as error:
+                    self.problems[name] = text, error
+        return link
 
     def publish(self, link: Link) -> None:
-        address = (
-            shareable(link)
-            | ({"lang": self.language} if self.language else {})
-            | ({"present": "1"} if self.presenting else {})
-        )
-        if not self.draft and address != st.query_params.to_dict():
-            st.query_params.from_dict(address)
-        if not self.draft:
-            self.address = address
+        """Write the experiment to the address bar. Each write is an entry in the browser's history."""
+        query = address.written(link) | ({"lang": self.language} if self.language else {})
+        query |= {"present": "1"} if self.presenting else {}
+        # Rewriting an address that the Back button came to would make that button lead nowhere.
+        if self.retracing:
+            self.retracing, self.written = False, query
+        elif query != self.written and not self.draft:
+            self.written = self.address = query
+            if query != st.query_params.to_dict():
+                st.query_params.from_dict(query)
 
     def read(self, lesson: Lesson, link: Link, before: Link) -> Experiment:
         """Make a link the lesson's experiment, as far as its values are sound."""
@@ -86,12 +86,15 @@ class Visit:
         return experiment
 
     def open(self, lesson: Lesson) -> Experiment:
-        link = self.arrive(lesson.path)
-        for name in (link or {}).keys() - set(lesson.settings) - {"embed", "embed_options"}:
-            self.problems[name] = (link or {})[name], gd.InputError("This page has no such setting.")
-        if not link or link.keys() <= {"hide", "challenge"} or link.keys().isdisjoint(lesson.settings):
-            link = (self.links.get(lesson.path) or link_from(lesson.opening)) | (link or {})
+        link = self.arrive(lesson.path) or {}
+        for name in link.keys() - set(lesson.settings) - {"embed", "embed_options"}:
+            self.problems[name] = link[name], gd.InputError("This page has no such setting.")
+        if not link.keys() & set(lesson.settings) - {"hide", "challenge"}:
+            link = (self.links.get(lesson.path) or link_from(lesson.opening)) | link
+        first = lesson.path not in self.links
         experiment = self.read(lesson, link, {})
+        if first and link == link_from(lesson.opening):
+            self.unchosen = experiment.link
         self.publish(experiment.link)
         return experiment
 
@@ -114,7 +117,11 @@ class Visit:
         # A heavier loss may lower the steps. No other setting is given up for the sake of a change.
         if tried.problems.keys() - ({"steps"} - changes.keys()):
             blamed = {name: problem for name, problem in tried.problems.items() if name in changes}
-            if blamed and (rest := {name: text for name, text in changes.items() if name not in blamed}) and "f" not in blamed:
+            if (
+                blamed
+                and (rest := {name: text for name, text in changes.items() if name not in blamed})
+                and "f" not in blamed
+            ):
                 self.change(rest)
             name, (_text, error) = next(iter(changes)), next(iter(tried.problems.values()))
             self.problems |= blamed or {name: (changes[name], error)}
@@ -128,7 +135,7 @@ class Visit:
         """What the player must know of this visit."""
         state = {"session": self.id, "ack": self.ack, "showing": self.showing, "greeted": self.greeted}
         rejected = {name: text for name, (text, _error) in self.problems.items()}
-        return state | {"presenting": self.presenting, "rejected": rejected}
+        return state | {"recalled": self.recalled, "presenting": self.presenting, "rejected": rejected}
 
     def hear(self, edit: dict[str, object]) -> None:
         """A message from the player."""
@@ -139,12 +146,11 @@ class Visit:
                 self.ack, self.draft = serial, bool(edit.get("draft"))
             case {"resend": True}:
                 self.parts = set()
-            case {"hello": dict(links)}:  # with the links that its tab held before a reload
-                self.greeted = True
-                known = {page: link for page, link in links.items() if page in LESSONS and isinstance(link, dict)}
-                self.links = {
-                    page: {str(k): str(v) for k, v in link.items()} for page, link in known.items()
-                } | self.links
+            case {"hello": dict(links)}:
+                self.greeted = self.recalled = True
+                for page, link in links.items():
+                    if page in LESSONS and isinstance(link, dict) and self.links.get(page) in (None, self.unchosen):
+                        self.links[page] = {str(name): str(text) for name, text in link.items()}
 
 
 def _outdated(name: str, changes: Link, before: Link) -> bool:
@@ -157,13 +163,6 @@ def _outdated(name: str, changes: Link, before: Link) -> bool:
     if "standardise" in changed:
         return name in ("start", "redo")
     return False
-
-
-def shareable(link: Link) -> Link:
-    """The link with any space that could be taken for a lost + made a no-break space."""
-    if "+" in link.get("f", "+"):
-        return link
-    return link | {"f": LOST_PLUS.sub("\u00a0", link["f"])}
 
 
 def current() -> Visit:

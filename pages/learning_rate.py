@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from gd_ui import engine
 from gd_ui.experiment import CURVES, SCHEDULES, Experiment
 from gd_ui.i18n import _
 from gd_ui.lab import Lab, lesson
@@ -24,8 +23,7 @@ def page(lab: Lab, e: Experiment) -> None:
     if e.view == "curves":
         for name in CURVES:
             lab.redone(name.replace("rate", "redo"))
-        found = engine.regimes(e.f, e.window, e.start, e.steps)
-        if lacking := [_(TITLES[outcome]) for outcome in engine.REGIMES if outcome not in found and not lab.folded_away]:
+        if not lab.folded_away and (lacking := [_(TITLES[outcome]) for outcome in rates.lacking(e)]):
             lab.toolbar.markdown(
                 _("No rate on the slider gives: {outcomes}.", outcomes=", ".join(lacking)), width="content"
             )
@@ -65,7 +63,8 @@ def page(lab: Lab, e: Experiment) -> None:
             r" curvature $J''$, descent can settle only if $\alpha < 2/J''$."
         ),
         "ladder": _(
-            r"Try rates about three times apart, such as $0.001, 0.003, 0.01, \dots$, and keep the one that gets there first."
+            r"Try rates about three times apart, such as $0.001, 0.003, 0.01, \dots$,"
+            r" and keep the one that gets there first."
         ),
         "rows": _(
             r"A sum over $n$ rows is $n$ times as steep as their mean, so its limit $2/J''$ is $n$ times smaller."
@@ -73,8 +72,8 @@ def page(lab: Lab, e: Experiment) -> None:
         ),
         "schedules": _(
             r"Go fast early and carefully late. Decay lowers the rate in steps, exponentially as $\alpha_0 \gamma^t$,"
-            r" or as a fraction $\alpha_0/(1 + kt)$. The bold driver watches the loss: if it fell, the rate grows by 5%;"
-            r" if it rose, the step is undone and the rate halved."
+            r" or as a fraction $\alpha_0/(1 + kt)$. The bold driver watches the loss: if it fell, the rate grows"
+            r" by 5%; if it rose, the step is undone and the rate halved."
         ),
     }
     lab.explain(explanations[e.view])

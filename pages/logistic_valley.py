@@ -32,8 +32,8 @@ def page(lab: Lab, e: Experiment) -> None:
         _(
             r"Logistic regression gives the chance $p = 1/(1 + e^{-(w_0 + w_1 x)})$ that $y = 1$. Every point of the"
             r" landscape is one such curve, and its height is the mean log-loss. No formula solves $\nabla J = 0$ here,"
-            r" so we descend. The valley's steep walls cap the rate, and its gentle floor then takes thousands of steps."
-            r" Standardising, $x \leftarrow (x - \bar x)/s$, makes it a bowl. The cross marks the true minimum."
+            r" so we descend. The valley's steep walls cap the rate, and its gentle floor then takes thousands of"
+            r" steps. Standardising, $x \leftarrow (x - \bar x)/s$, makes it a bowl. The cross marks the true minimum."
         )
     )
     for _open in lab.fold("data", _("Your own data")):

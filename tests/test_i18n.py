@@ -12,7 +12,10 @@ KEYWORDS = dict.fromkeys(["_", "N_", "InputError", "FormulaError", "DataError"])
 
 
 def messages():
-    paths = [ROOT / "app.py", *(path for name in ("pages", "gd_ui", "gd_core") for path in sorted((ROOT / name).rglob("*.py")))]
+    paths = [
+        ROOT / "app.py",
+        *(path for name in ("pages", "gd_ui", "gd_core") for path in sorted((ROOT / name).rglob("*.py"))),
+    ]
     found = (message for path in paths for _, message, _, _ in extract_from_file("python", path, KEYWORDS))
     return list(dict.fromkeys(found))
 

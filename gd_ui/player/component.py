@@ -36,11 +36,9 @@ WORDS = {
     "picture": N_("Save PNG"),
     "undone": N_("(undone)"),
     "flat": N_("This browser cannot draw in 3-D, so here are the contours."),
+    "reset": N_("Reset the view"),
     # Plotly's buttons, under the names that Plotly looks up.
-    **{
-        name: name
-        for name in (N_("Zoom in"), N_("Zoom out"), N_("Pan"), N_("Reset axes"), N_("Reset camera to last save"))
-    },
+    **{name: name for name in (N_("Zoom in"), N_("Zoom out"), N_("Pan"))},
 }
 
 

@@ -104,7 +104,8 @@ class Projector:
     def _slider(self, slider: Slider) -> dict[str, object]:
         stops, driven = self.stops[slider.setting], self.driven(slider)
         balls = sum(len(runner.trial.starts) for runner in driven)
-        frames = int(np.clip(SWEEP_POINTS * (1 + (balls > 2)) / (len(stops) * balls), 16, 120))
+        points = SWEEP_POINTS * (2 if balls > 2 else 0.45 if "start" in self.stops else 1)
+        frames = int(np.clip(points / (len(stops) * balls), 16, 120))
         reels = {
             runner.id: reel(runner.trial.vary(slider.setting, stops), None, self.cuts[runner.id], frames)
             for runner in driven

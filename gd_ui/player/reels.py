@@ -13,6 +13,8 @@ from gd_ui.numerals import symbol
 from gd_ui.player.film import Film
 from gd_ui.player.wire import Part
 
+MOST_SUMS = 1400  # steps of a sweep whose arithmetic is sent
+
 
 @dataclass(frozen=True)
 class Cut:
@@ -39,7 +41,7 @@ def reel(sweep: Sweep, stop: int | None, cut: Cut, frames: int) -> Reel:
     film = cut.film(batch, which, sweep.balls, cut.window, frames)
     columns = {}
     for name in cut.columns:
-        if name == "arithmetic" and stop is None and film.step.size > 2500:
+        if name == "arithmetic" and stop is None and film.step.size > MOST_SUMS:
             values = cut.film(batch, which, sweep.balls, cut.window, 1).column(name)  # of the last step only
         else:
             values = film.column(name)

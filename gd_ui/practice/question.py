@@ -8,7 +8,7 @@ from typing import Literal, TypeVar
 import gd_core as gd
 from gd_core.survey import Window
 from gd_ui import engine, figures
-from gd_ui.experiment import Link, link_from
+from gd_ui.readers import Link, link_from
 from gd_ui.i18n import _
 from gd_ui.lessons import LESSONS
 from gd_ui.numerals import number, point

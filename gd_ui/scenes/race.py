@@ -8,13 +8,14 @@ from gd_core.remedy import best_of
 from gd_core.survey import extent
 from gd_ui import engine, figures
 from gd_ui.engine import Trial
-from gd_ui.experiment import RACERS, Experiment, Link
+from gd_ui.experiment import RACERS, Experiment
 from gd_ui.i18n import _
 from gd_ui.memory import remember_worded
 from gd_ui.numerals import exact
 from gd_ui.panels import DASHES, landscape, losses, step_arrow, tangent, vertical
 from gd_ui.player.scene import Mark, Panel, Runner, Scene, Slider
 from gd_ui.player.wire import Part
+from gd_ui.readers import Link
 
 ANGLES = np.linspace(0, 2 * np.pi, 37)
 
@@ -71,7 +72,7 @@ def surface(e: Experiment) -> Scene:
         panels,
         runners,
         [slider],
-        {} if e.challenge else switches,
+        switches,
         "board" if e.race else "single",
         runners.index(focus),
     )

@@ -39,6 +39,12 @@ def four_curves(e: Experiment) -> Scene:
     return Scene(e.window, panels, runners, sliders, {"log": _("Log axis")}, "columns", focus=1)
 
 
+def lacking(e: Experiment) -> list[gd.Outcome]:
+    """The regimes that no rate on the sliders gives."""
+    sweep = engine.rate_sweep(Trial(e.f, (e.start,), 1, Plan(e.steps)), e.window, tuple(map(e.own, CURVES)))
+    return [outcome for outcome in engine.REGIMES if all(verdict.outcome is not outcome for verdict in sweep.verdicts)]
+
+
 def ladder(e: Experiment) -> Scene:
     rungs = log_stops(*engine.rate_range(e.f, e.window), (1, 3))[-8:]
     runners = [
@@ -116,14 +122,16 @@ def schedules(e: Experiment) -> Scene:
 
 
 def _arrivals(e: Experiment, runners: list[Runner]) -> Panel:
-    figure = _arrival_figure(Trial(e.f, (e.start,), 1, Plan(e.steps)), e.window)
+    figure = _arrival_figure(
+        Trial(e.f, (e.start,), 1, Plan(e.steps)), e.window, tuple(each.trial.rate for each in runners)
+    )
     marks = [Mark(runner.id, "now", "own_rate", "arrival", size=13, label=runner.name) for runner in runners]
     return Panel("arrivals", _("Steps to converge, for each rate"), figure, marks, spoiler=True)
 
 
 @remember_worded
-def _arrival_figure(trial: Trial, window: Window) -> Part:
-    sweep, steps = engine.rate_sweep(trial, window), trial.plan.steps
+def _arrival_figure(trial: Trial, window: Window, in_use: tuple[float, ...]) -> Part:
+    sweep, steps = engine.rate_sweep(trial, window, in_use), trial.plan.steps
     rates, never = sweep.runs.base_rates, figures.NEVER * steps
     arrivals = np.array([run.verdict.arrival for run in sweep], dtype=float)
     tones = np.array([tone_of(run.outcome) for run in sweep])

@@ -48,7 +48,7 @@ def valley(e: Experiment) -> Scene:
         Panel("data", _("The data, and the model at this step"), _data_figure(f, e.standardise), model),
         losses(e.window, [ball]),
     ]
-    switches = {} if e.challenge else {"standardise": _("Standardise x"), "solid": _("3-D")}
+    switches = {"standardise": _("Standardise x"), "solid": _("3-D")}
     return Scene(e.window, panels, [ball], [Slider("rate", _("Learning rate"))], switches)
 
 
@@ -81,20 +81,17 @@ def comparison(e: Experiment, own: gd.Run) -> str:
     twin = (w0 - w1 * mean / deviation, w1 / deviation) if e.standardise else (w0 + w1 * mean, w1 * deviation)
     texts = []
     for f, standardise in ((raw, False), (standard, True)):
-        start = e.start if standardise == e.standardise else twin
-        ready = own if own.f == f and own.plan.steady else None
-        steps = (
-            _steps_to_level(engine.Trial(f, (start,), e.rate, Plan(e.steps, LEVEL * e.rate)))
-            if ready is None
-            else _first_level(ready)
+        trial = engine.Trial(
+            f, (e.start if standardise == e.standardise else twin,), e.rate, Plan(e.steps, LEVEL * e.rate)
         )
-        count = _("more than {steps}", steps=f"{e.steps:,}") if steps is None else f"{steps:,}"
+        if e.rate >= engine.limit(f, engine.window_for(f), 0):
+            count = _("never")
+        elif (steps := _first_level(own) if own.f == f and own.plan.steady else _steps_to_level(trial)) is None:
+            count = _("over {steps} steps", steps=f"{e.steps:,}")
+        else:
+            count = _("{steps} steps", steps=f"{steps:,}")
         texts.append(
-            _(
-                "condition number **{condition}**, **{count}** steps",
-                condition=number(condition_number(f), 3),
-                count=count,
-            )
+            _("**{count}** (condition number {condition})", count=count, condition=number(condition_number(f), 3))
         )
     return _(
         "To reach ‖∇J‖ < 10⁻⁶ at rate {rate}: x as given, {raw}; standardised, {standard}.",

@@ -55,6 +55,25 @@ def test_moving_about_and_reloading_lose_nothing(visit):
     page.get_by_role("link", name="1-D descent").click()
     expect(box(page)).to_have_value("0.37")
     expect_link(page, rate="0.37")
+    page.get_by_role("link", name="Descent Lab").click()
+    expect(page.get_by_role("heading")).to_be_visible()
+    page.reload()
+    page.get_by_role("link", name="1-D descent").first.click()
+    expect_link(page, rate="0.37")
+
+
+def test_the_back_button_retraces_the_changes_and_then_leaves(visit):
+    page = visit("")
+    page.get_by_role("link", name="1-D descent").first.click()
+    enter(box(page), "0.37")
+    expect_link(page, rate="0.37")
+    page.go_back()
+    expect(box(page)).to_have_value("0.2")
+    for _ in range(2):
+        settle(page)
+        page.go_back()
+        page.wait_for_timeout(500)
+    expect(page.get_by_role("heading", name="See gradient descent")).to_be_visible()
 
 
 def test_share_gives_the_same_run_and_a_challenge(visit, server):
@@ -96,7 +115,12 @@ def test_everyone_can_use_it(visit, path, options):
     settle(page)
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
     found = Axe().run(page, "[data-testid=stMain]").response["violations"]
-    serious = [(each["id"], node["html"]) for each in found if each["impact"] in ("serious", "critical") for node in each["nodes"]]
+    serious = [
+        (each["id"], node["html"])
+        for each in found
+        if each["impact"] in ("serious", "critical")
+        for node in each["nodes"]
+    ]
     assert not serious
 
 
@@ -115,7 +139,9 @@ def test_take_aways(visit, tmp_path):
     unfold(page, "Take it with you")
     rows = list(csv.DictReader(download(page, "Steps (CSV)").path().read_text("utf-8-sig").splitlines()))
     assert [row["x"] for row in rows[:2]] == ["10", "6"]
-    printed = subprocess.check_output([sys.executable, "-X", "utf8", download(page, "NumPy script").path()], encoding="utf-8")
+    printed = subprocess.check_output(
+        [sys.executable, "-X", "utf8", download(page, "NumPy script").path()], encoding="utf-8"
+    )
     assert rows[-1]["x"] in printed
 
     download(page, "Animation (HTML)").save_as(tmp_path / "saved.html")

@@ -92,7 +92,9 @@ def test_a_second_slider_waits_for_the_right_run(visit):
 
 
 def test_fifty_page_changes_leave_nothing_behind(visit):
-    page = visit("surfaces?solid=1", prepare=lambda page: page.add_init_script(LEFTOVERS), reduced_motion="no-preference")
+    page = visit(
+        "surfaces?solid=1", prepare=lambda page: page.add_init_script(LEFTOVERS), reduced_motion="no-preference"
+    )
     for turn in range(50):
         page.locator(".st-key-frame a").nth((1, 5, 3, 5, 4)[turn % 5]).click()
         page.wait_for_timeout((20, 400, 100)[turn % 3])

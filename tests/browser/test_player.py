@@ -81,6 +81,8 @@ def test_a_runaway_leaves_the_axes_alone_and_zoom_survives(visit):
     page.get_by_role("button", name="中文").click()
     expect(card(page)).to_contain_text("发散")
     assert plot.evaluate(axes) == zoomed
+    page.locator("[data-title='重置视图']").first.click()
+    assert plot.evaluate(axes)[0] == [-12, 12]
 
 
 def test_dragging_the_start_on_a_curve(visit):
@@ -128,7 +130,7 @@ def test_clicks_add_starts(visit):
 
 def test_standardising_and_the_3d_camera(visit):
     page = visit("logistic_valley")
-    expect(page.locator(".st-key-toolbar")).to_contain_text(re.compile("549, 2,673 steps.*5.77"))
+    expect(page.locator(".st-key-toolbar")).to_contain_text(re.compile(r"2,673 steps \(condition number 549\).*5.77"))
     page.get_by_role("switch", name="3-D").check()
     canvas, eye = page.locator(".gl-container canvas"), "plot => plot._fullLayout.scene._scene.getCamera().eye.x"
     area = canvas.first.bounding_box()
@@ -164,7 +166,7 @@ def test_a_formula_is_shown_back_and_a_bad_one_loses_nothing(visit):
     field = page.get_by_role("textbox", name="Formula")
     enter(field, "（x－3）＾2 + 1/2x")
     expect(card(page)).to_contain_text("minimum at 2.75")
-    expect(page.locator(".st-key-reading annotation").first).to_contain_text(r"\frac{1}{2}")
+    expect(page.locator(".st-key-toolbar annotation").first).to_contain_text(r"\frac{1}{2}")
     good = picture(page, "losses")
     enter(field, "x^2 + sinn(x) <img src=x>")
     expect(page.get_by_role("alert")).to_contain_text("<img src=x>")

@@ -1,5 +1,5 @@
 /** One panel: a Plotly figure, the marks that move on it, and the pointer that sets a start. */
-/** @import {Mark, Panel, Take} from "./types.js" */
+/** @import {Item, Panel} from "./types.js" */
 /** @import {Player} from "./player.js" */
 import { make, say, set } from "./dom.js";
 import { Overlay } from "./overlay.js";
@@ -8,22 +8,14 @@ import { traceOf } from "./traces.js";
 
 const plotly = () => /** @type {any} */ (window).Plotly;
 
-/** A copy for Plotly to write in, with theme colours such as "$ink" filled in.
- * @param {any} value @param {(name: string) => string} colourOf @returns {any} */
-function themed(value, colourOf) {
-  if (typeof value === "string") return /^\$[a-z]+\d?$/.test(value) ? colourOf(value.slice(1)) : value;
-  if (Array.isArray(value)) return value.map((each) => themed(each, colourOf));
-  if (value?.constructor !== Object) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, each]) => [key, themed(each, colourOf)]));
-}
-
 /** @type {boolean | undefined} */
 let webGL;
 export function hasWebGL() {
   if (webGL !== undefined) return webGL;
   const context = make("canvas").getContext("webgl");
   context?.getExtension("WEBGL_lose_context")?.loseContext();
-  return (webGL = Boolean(context));
+  webGL = Boolean(context);
+  return webGL;
 }
 
 export class Chart {
@@ -32,20 +24,22 @@ export class Chart {
   title = make("figcaption");
   frame = make("div", { class: "dl-frame" }, this.overlay.under, this.plot, this.overlay.over);
   node = make("figure", { class: "dl-panel" }, this.title, this.frame);
-  /** @type {{mark: Mark, take: Take, step: number}[]} */
+  /** @type {Item[]} */
   items = [];
   /** @type {any[]} what the Plotly figure was last drawn from */
   plotted = [];
   /** @type {any} */
   figure = null;
+  panel = /** @type {Panel} */ ({});
+  /** @type {string[]} the axes before any zoom */
+  ranges = [];
   size = [0, 0];
   busy = false;
   behind = false;
 
-  /** @param {Player} player @param {Panel} panel */
-  constructor(player, panel) {
+  /** @param {Player} player */
+  constructor(player) {
     this.player = player;
-    this.panel = panel;
     this.resizing = new ResizeObserver(([{ contentRect }]) => {
       this.size = [contentRect.width, contentRect.height].map(Math.floor);
       player.readTheme();
@@ -63,7 +57,7 @@ export class Chart {
     set(this.node, { "data-pointer": Boolean(panel.pointer) });
   }
 
-  /** @param {{mark: Mark, take: Take, step: number}[]} items */
+  /** @param {Item[]} items */
   draw(items) {
     const { panel, player } = this;
     this.items = items;
@@ -73,12 +67,13 @@ export class Chart {
     const changed = wanted.some((each, i) => each !== this.plotted[i]);
     if (changed) {
       this.plotted = wanted;
-      this.figure = themed(panel.figure, player.colourOf);
-      const font = { family: player.font, size: 12 * player.zoom, color: player.colourOf("ink") };
-      const margin = Object.entries(this.figure.layout.margin).map(([side, gap]) => [side, gap * player.zoom]);
+      this.figure = player.theme.applied(panel.figure);
+      const font = { family: player.theme.font, size: 12 * player.theme.zoom, color: player.theme.colour("ink") };
+      const margin = Object.entries(this.figure.layout.margin).map(([side, gap]) => [side, gap * player.theme.zoom]);
       Object.assign(this.figure.layout, { width, height, font, margin: Object.fromEntries(margin) });
       // On a touch screen a swipe over the chart must scroll the page.
-      if (!panel.flat && (panel.pointer || matchMedia("(pointer: coarse)").matches)) this.figure.layout.dragmode = false;
+      if (!panel.flat && (panel.pointer || matchMedia("(pointer: coarse)").matches))
+        this.figure.layout.dragmode = false;
       this.overlay.painted = null;
     }
     if (panel.flat) return void (player.ready && this.drawSolid());
@@ -88,12 +83,13 @@ export class Chart {
       else this.frame.prepend(sketch(this.figure));
     }
     const axes = this.plot._fullLayout?.xaxis?._length ? this.plot._fullLayout : roughAxes(this.figure.layout);
-    this.overlay.draw(items, axes, player.colourOf, player.zoom);
+    this.overlay.draw(items, axes, player.theme);
   }
 
   /** 3-D is slow without a graphics card, so frames that come while it is busy are skipped. */
   async drawSolid() {
-    if ((this.behind = this.busy)) return;
+    this.behind = this.busy;
+    if (this.busy) return;
     this.busy = true;
     await this.react([...this.figure.data, ...this.traces()]);
     this.busy = false;
@@ -101,22 +97,40 @@ export class Chart {
   }
 
   traces() {
-    return this.items.map((item) => traceOf(item, this.player.colourOf));
+    return this.items.map((item) => traceOf(item, this.player.theme));
   }
 
-  /** @param {object[]} data */
+  /** Draw the figure as the student has zoomed or turned it, for as long as its axes are the same.
+   * @param {object[]} data */
   react(data) {
-    const first = !this.plot.on;
-    const drawn = plotly().react(this.plot, data, this.figure.layout, {
-      modeBarButtons: [this.panel.flat ? ["resetCameraLastSave3d"] : ["zoomIn2d", "zoomOut2d", "pan2d", "resetScale2d"]],
-      ...{ displaylogo: false, showSendToCloud: false, showTips: false, doubleClick: "reset" },
-      ...{ locale: "lab", locales: { lab: { dictionary: this.player.scene.words } } },
+    const [layout, shown] = [structuredClone(this.figure.layout), this.plot._fullLayout];
+    const ranges = ["xaxis", "yaxis"].map((name) => String(layout[name]?.range));
+    ["xaxis", "yaxis"].forEach((name, i) => {
+      if (layout[name] && shown && ranges[i] === this.ranges[i]) layout[name].range = [...shown[name].range];
     });
-    if (first && !this.panel.flat) {
-      for (const name of ["plotly_relayout", "plotly_relayouting"]) this.plot.on(name, () => this.player.redraw());
+    if (shown?.scene && this.ranges.length) layout.scene.camera = shown.scene._scene.getCamera();
+    this.ranges = ranges;
+    const { words } = this.player.scene;
+    const reset = { name: "reset", title: words.reset, icon: plotly().Icons.home, click: this.reset };
+    const drawn = plotly().react(this.plot, data, layout, {
+      modeBarButtons: [this.panel.flat ? [reset] : ["zoomIn2d", "zoomOut2d", "pan2d", reset]],
+      ...{ displaylogo: false, showSendToCloud: false, showTips: false, doubleClick: false },
+      ...{ locale: "lab", locales: { lab: { dictionary: words } } },
+    });
+    for (const [name, act] of Object.entries(this.listeners)) {
+      this.plot.removeListener(name, act);
+      if (!this.panel.flat) this.plot.on(name, act);
     }
     return drawn;
   }
+
+  reset = () => {
+    [this.ranges, this.plotted] = [[], []];
+    this.draw(this.items);
+  };
+
+  follow = () => this.player.redraw();
+  listeners = { plotly_relayout: this.follow, plotly_relayouting: this.follow, plotly_doubleclick: this.reset };
 
   /** Where the pointer is on the axes, rounded to the pixel; null if outside them. @param {PointerEvent} event */
   under(event, anywhere = false) {
@@ -155,8 +169,10 @@ export class Chart {
   /** @returns {Promise<HTMLImageElement>} */
   async picture() {
     const data = this.panel.flat ? this.plot.data : [...this.plot.data, ...this.traces()];
-    const layout = { ...this.plot.layout, paper_bgcolor: this.player.colourOf("paper") };
-    const image = make("img", { src: await plotly().toImage({ data, layout }, { scale: 2, width: layout.width, height: layout.height }) });
+    const layout = { ...this.plot.layout, paper_bgcolor: this.player.theme.colour("paper") };
+    const image = make("img", {
+      src: await plotly().toImage({ data, layout }, { scale: 2, width: layout.width, height: layout.height }),
+    });
     await image.decode();
     return image;
   }
@@ -167,4 +183,17 @@ export class Chart {
     plotly()?.purge(this.plot);
     context?.getExtension("WEBGL_lose_context")?.loseContext();
   }
+}
+
+/** Download the charts side by side, as they are now. @param {Chart[]} charts @param {string} name */
+export async function savePicture(charts, name) {
+  const images = await Promise.all(charts.map((chart) => chart.picture()));
+  const width = images.reduce((sum, image) => sum + image.width, 0);
+  const canvas = make("canvas", { width, height: Math.max(...images.map((image) => image.height)) });
+  const context = canvas.getContext("2d");
+  for (const image of images) {
+    context.drawImage(image, 0, 0);
+    context.translate(image.width, 0);
+  }
+  make("a", { href: canvas.toDataURL(), download: `${name}.png` }).click();
 }

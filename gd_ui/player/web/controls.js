@@ -1,5 +1,5 @@
 /** The slider, the verdict card and the line of arithmetic. */
-/** @import {Slider, Take} from "./types.js" */
+/** @import {Slider, Switch, Take} from "./types.js" */
 /** @import {Player} from "./player.js" */
 import { make, say, set } from "./dom.js";
 import { frameAt, rowOf, stepsOf } from "./marks.js";
@@ -17,12 +17,12 @@ export class SliderView {
     make("div", { class: "dl-name" }, this.label, this.box),
     make("div", { class: "dl-rail" }, this.track, this.range, this.ticks),
   );
+  slider = /** @type {Slider} */ ({});
   typing = false;
 
-  /** @param {Player} player @param {Slider} slider */
-  constructor(player, slider) {
+  /** @param {Player} player */
+  constructor(player) {
     this.player = player;
-    this.slider = slider;
     const chosen = () => ({ [this.slider.setting]: this.slider.stops[this.range.value] });
     this.range.oninput = () => player.preview(chosen());
     this.range.onchange = () => player.commit(chosen());
@@ -44,7 +44,9 @@ export class SliderView {
     const bands = tones.map((tone, stop) => `var(--dl-${tone}) ${percent(stop - 0.5)} ${percent(stop + 0.5)}`);
     set(this.track, { style: bands.length ? `--bands:linear-gradient(to right,${bands})` : "" });
     this.ticks.replaceChildren(
-      ...ticks.map(({ at, label }) => make("span", { style: `left:${percent(at)};--at:${percent(at)}` }, make("i", {}, label))),
+      ...ticks.map(({ at, label }) =>
+        make("span", { style: `left:${percent(at)};--at:${percent(at)}` }, make("i", {}, label)),
+      ),
     );
     say(this.label, label);
     set(this.range, { max: stops.length - 1, "aria-label": label });
@@ -61,6 +63,24 @@ export class SliderView {
     if (!this.typing && this.box.value !== (rejected ?? value)) this.box.value = rejected ?? value;
     set(this.box, { "aria-invalid": rejected !== undefined });
     set(this.range, { "aria-valuetext": value });
+  }
+}
+
+export class SwitchView {
+  input = make("input", { type: "checkbox", role: "switch" });
+  label = make("span");
+  node = make("label", {}, this.input, this.label);
+
+  /** @param {Player} player */
+  constructor(player) {
+    this.player = player;
+  }
+
+  /** @param {Switch} each */
+  draw({ setting, label, on }) {
+    say(this.label, label);
+    this.input.checked = this.player.edits.isOn(setting, on);
+    this.input.onclick = () => this.player.commit({ [setting]: this.input.checked ? "1" : "0" });
   }
 }
 
@@ -98,7 +118,7 @@ export class CardView {
     this.name.toggleAttribute("disabled", !runner.choose || !this.player.edits.post);
     this.name.onclick = () => runner.choose && this.player.commit(runner.choose);
     this.remedy.toggleAttribute("hidden", !remedy);
-    this.remedy.onclick = () => remedy && this.player.commit(remedy.changes, true);
+    this.remedy.onclick = () => remedy && this.player.commit(remedy.changes);
   }
 }
 
@@ -121,7 +141,9 @@ export function arithmetic(take, step, words) {
   const k = [...String(stepsOf(take)[frame])];
   const lines = take.reel.symbols.map((symbol, i) => {
     const [before, rate, direction, after] = numbers.slice(4 * i, 4 * i + 4).map(written);
-    const name = /[₀-₉]/.test(symbol) ? `${symbol}⁽${k.map((digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[+digit]).join("")}⁾` : symbol + k.map((digit) => "₀₁₂₃₄₅₆₇₈₉"[+digit]).join("");
+    const name = /[₀-₉]/.test(symbol)
+      ? `${symbol}⁽${k.map((digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[+digit]).join("")}⁾`
+      : symbol + k.map((digit) => "₀₁₂₃₄₅₆₇₈₉"[+digit]).join("");
     if (frame === 0) return `${name} = ${before}`;
     return `${name} = ${before} − ${rate} × ${direction.startsWith("−") ? `(${direction})` : direction} = ${after}`;
   });

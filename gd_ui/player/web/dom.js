@@ -26,21 +26,36 @@ export function say(node, text) {
 }
 
 /**
- * Keep one view for each key, in order, making and dropping views as keys come and go.
+ * One view for each item of a list that changes. A view lasts for as long as its item's key does.
  * @template {{node: Element, destroy?: () => void}} View
- * @param {Element} parent @param {Map<string, View>} views @param {string[]} keys @param {(key: string) => View} create
  */
-export function keep(parent, views, keys, create) {
-  for (const [key, view] of views) {
-    if (keys.includes(key)) continue;
-    view.destroy?.();
-    view.node.remove();
-    views.delete(key);
+export class Views {
+  /** @type {Map<string, View>} */
+  byKey = new Map();
+
+  /** @param {Element} parent @param {() => View} create */
+  constructor(parent, create) {
+    this.parent = parent;
+    this.create = create;
   }
-  return keys.map((key, index) => {
-    const view = views.get(key) ?? create(key);
-    views.set(key, view);
-    if (parent.children[index] !== view.node) parent.insertBefore(view.node, parent.children[index] ?? null);
-    return view;
-  });
+
+  get all() {
+    return [...this.byKey.values()];
+  }
+
+  /** @template Item @param {Item[]} items @param {(item: Item, index: number) => string} keyOf @returns {[View, Item][]} */
+  pair(items, keyOf) {
+    const wanted = new Map(items.map(keyOf).map((key) => [key, this.byKey.get(key) ?? this.create()]));
+    for (const [key, view] of this.byKey) {
+      if (wanted.has(key)) continue;
+      view.destroy?.();
+      view.node.remove();
+    }
+    this.byKey = wanted;
+    return this.all.map((view, index) => {
+      const occupant = this.parent.children[index] ?? null;
+      if (occupant !== view.node) this.parent.insertBefore(view.node, occupant);
+      return [view, items[index]];
+    });
+  }
 }

@@ -31,6 +31,11 @@ export class Edits {
     return this.pending.get(name)?.value ?? confirmed;
   }
 
+  /** @param {string} name @param {boolean} confirmed */
+  isOn(name, confirmed) {
+    return this.value(name, confirmed ? "1" : "0") === "1";
+  }
+
   /** One message at a time, so a fast hand cannot bury a slow server. A draft asks for the run without sweeps. */
   send(draft = false) {
     this.queued = { draft };

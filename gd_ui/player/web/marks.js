@@ -1,5 +1,5 @@
 /** Looks up the points of a mark in a run. Python has computed them all; this only picks and places them. */
-/** @import {Mark, Place, Take} from "./types.js" */
+/** @import {Item, Mark, Place, Take} from "./types.js" */
 
 /** A column holds one row for all stops where they are the same. @param {Take} take @param {string} name */
 export function rowOf({ reel, stop }, name) {
@@ -17,7 +17,10 @@ export function stepsOf(take) {
  * @param {Take} take @param {number} step */
 export function frameAt(take, step) {
   const steps = stepsOf(take);
-  const frame = Math.max(0, steps.findLastIndex((each) => each <= step));
+  const frame = Math.max(
+    0,
+    steps.findLastIndex((each) => each <= step),
+  );
   const glide = frame + 1 < steps.length ? (step - steps[frame]) / (steps[frame + 1] - steps[frame]) : 0;
   return { frame, glide, last: steps.length - 1 };
 }
@@ -75,4 +78,31 @@ export function styleOf(mark, { runner, reel, stop }) {
 export function cellsOf(mark, take) {
   const { row, width } = rowOf(take, String(mark.x));
   return { cells: row, width, height: row.length / width };
+}
+
+/** @param {Mark[]} marks @param {Record<string, Take>} takes @param {number} step @param {boolean} hidden
+ * @returns {Item[]} */
+export function itemsOf(marks, takes, step, hidden) {
+  return marks.flatMap((mark) => {
+    const take = takes[mark.runner];
+    const underItsTrail = mark.span === "path" && step === Infinity;
+    if (underItsTrail || (hidden && mark.spoiler)) return [];
+    if (!hidden) return [{ mark, take, step }];
+    // A colour, a shape or a label can give the outcome away.
+    const plain =
+      mark.group === undefined
+        ? { colour: mark.colour ?? (take.runner.colour || "ink") }
+        : { colour: "ink", symbol: "circle" };
+    return [{ mark: { ...mark, ...plain, label: mark.label?.replace(": {verdict}", "") }, take, step }];
+  });
+}
+
+/** The trails of pinned runs, in grey. @param {Mark[]} marks @param {?Record<string, Take>} pinned @returns {Item[]} */
+export function ghostsOf(marks, pinned) {
+  return marks.flatMap((mark) => {
+    const take = pinned?.[mark.runner];
+    if (!take || mark.span !== "trail" || !mark.width) return [];
+    if (![mark.x, mark.y].every((name) => String(name) in take.reel.columns)) return [];
+    return [{ mark: { ...mark, colour: "ghost", dash: "dash", label: "" }, take, step: Infinity }];
+  });
 }

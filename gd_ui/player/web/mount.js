@@ -2,36 +2,51 @@
 
 /** @param {string} tag @param {object} fields */
 const load = (tag, fields) =>
-  new Promise((onload, onerror) => document.head.append(Object.assign(document.createElement(tag), { ...fields, onload, onerror })));
+  new Promise((onload, onerror) =>
+    document.head.append(Object.assign(document.createElement(tag), { ...fields, onload, onerror })),
+  );
 
 /** @param {{plotly: string, web: string, modules: string[]}} files relative, so that any path prefix works */
 function fetchAll({ plotly, web, modules }) {
   /** @param {string} name */
   const url = (name) => new URL(`${web}/${name}`, document.baseURI).href;
-  const source = fetch(plotly).then((reply) => new Response(reply.body?.pipeThrough(new DecompressionStream("gzip"))).blob());
-  const code = Promise.all([...modules.map((name) => import(url(name))), load("link", { rel: "stylesheet", href: url("player.css") })]);
+  const source = fetch(plotly).then((reply) =>
+    new Response(reply.body?.pipeThrough(new DecompressionStream("gzip"))).blob(),
+  );
+  const code = Promise.all([
+    ...modules.map((name) => import(url(name))),
+    load("link", { rel: "stylesheet", href: url("player.css") }),
+  ]);
   // Plotly keeps the browser busy as it starts, so the first picture goes ahead of it.
   const painted = code.then(() => new Promise((done) => setTimeout(done, 30)));
   return {
     code: code.then((all) => Object.assign({}, ...all.slice(0, -1))),
-    plotly: Promise.all([source, painted]).then(([blob]) => load("script", { src: URL.createObjectURL(blob.slice(0, blob.size, "text/javascript;charset=utf-8")) })),
+    plotly: Promise.all([source, painted]).then(([blob]) =>
+      load("script", { src: URL.createObjectURL(blob.slice(0, blob.size, "text/javascript;charset=utf-8")) }),
+    ),
   };
 }
 
 /** @param {any} component */
 export default function mount({ parentElement: host, data, setTriggerValue }) {
-  const files = (/** @type {any} */ (window).descentLab ??= fetchAll(FILES));
-  const state = (host.descentLab ??= {});
+  /** @type {any} */
+  const tab = window;
+  // @ts-expect-error component.py defines FILES ahead of this code
+  tab.descentLab ??= fetchAll(FILES);
+  host.descentLab ??= {};
+  const [files, state] = [tab.descentLab, host.descentLab];
   state.post = (/** @type {object} */ message) => setTriggerValue("edit", message);
   files.code.then((/** @type {any} */ { Player, Receiver, remember }) => {
     if (host.descentLab !== state) return;
-    const scene = (state.receiver ??= new Receiver()).read(data);
+    state.receiver ??= new Receiver();
+    const scene = state.receiver.read(data);
     if (!scene) return state.post({ resend: true });
     if (state.player) state.player.show(scene);
     else state.player = new Player(host, scene, (/** @type {object} */ message) => state.post(message));
     state.begun ??= files.plotly.then(() => host.descentLab === state && state.player.begin());
-    const links = scene.link && remember(scene);
-    if (!scene.greeted) setTimeout(() => state.post({ hello: links }), 100);
+    if (!scene.link) return;
+    const links = remember(scene);
+    if (!scene.recalled) setTimeout(() => state.post({ hello: links }), 100);
   });
   return () => {
     state.player?.destroy();

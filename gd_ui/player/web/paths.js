@@ -2,10 +2,15 @@
 
 /** @type {Record<string, number[]>} corners around a centre, for a size of 2 */
 const OUTLINES = {
-  star: [0, -1.3, 0.3, -0.4, 1.24, -0.4, 0.48, 0.16, 0.76, 1.05, 0, 0.5, -0.76, 1.05, -0.48, 0.16, -1.24, -0.4, -0.3, -0.4],
+  star: [
+    0, -1.3, 0.3, -0.4, 1.24, -0.4, 0.48, 0.16, 0.76, 1.05, 0, 0.5, -0.76, 1.05, -0.48, 0.16, -1.24, -0.4, -0.3, -0.4,
+  ],
   diamond: [0, -1.2, 1.2, 0, 0, 1.2, -1.2, 0],
   square: [-0.9, -0.9, 0.9, -0.9, 0.9, 0.9, -0.9, 0.9],
-  x: [0, -0.4, 0.7, -1.1, 1.1, -0.7, 0.4, 0, 1.1, 0.7, 0.7, 1.1, 0, 0.4, -0.7, 1.1, -1.1, 0.7, -0.4, 0, -1.1, -0.7, -0.7, -1.1],
+  x: [
+    0, -0.4, 0.7, -1.1, 1.1, -0.7, 0.4, 0, 1.1, 0.7, 0.7, 1.1, 0, 0.4, -0.7, 1.1, -1.1, 0.7, -0.4, 0, -1.1, -0.7, -0.7,
+    -1.1,
+  ],
 };
 
 /** @param {number} x @param {number} y */
@@ -16,7 +21,8 @@ const pair = (x, y) => `${x.toFixed(2)},${y.toFixed(2)}`;
 function visiblePart(from, to, size) {
   /** @param {number[]} point */
   const remoteness = (point) => Math.abs(point[0]) + Math.abs(point[1]);
-  if (remoteness(from) > 1e6 && remoteness(from) > remoteness(to)) return visiblePart(to, from, size)?.reverse() ?? null;
+  if (remoteness(from) > 1e6 && remoteness(from) > remoteness(to))
+    return visiblePart(to, from, size)?.reverse() ?? null;
   let [enter, leave] = [0, 1];
   for (const axis of [0, 1]) {
     const crossings = [-2, size[axis] + 2].map((edge) => (edge - from[axis]) / (to[axis] - from[axis]));

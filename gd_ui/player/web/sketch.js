@@ -10,7 +10,14 @@ export function roughAxes({ width, height, margin, xaxis, yaxis }) {
   const unit = Math.min(room[0] / spans[0], room[1] / spans[1]);
   const [across, up] = room.map((side, i) => (yaxis.scaleanchor ? unit * spans[i] : side));
   /** @param {any} axis @param {number} _offset @param {number} _length @param {number} _m @param {number} origin */
-  const placed = (axis, _offset, _length, _m, origin) => ({ type: axis.type, c2l: Math.log10, _offset, _length, _m, _b: -_m * origin });
+  const placed = (axis, _offset, _length, _m, origin) => ({
+    type: axis.type,
+    c2l: Math.log10,
+    _offset,
+    _length,
+    _m,
+    _b: -_m * origin,
+  });
   return {
     xaxis: placed(xaxis, margin.l + (room[0] - across) / 2, across, across / spans[0], xaxis.range[0]),
     yaxis: placed(yaxis, margin.t + (room[1] - up) / 2, up, -up / spans[1], yaxis.range[1]),
@@ -23,11 +30,19 @@ export function sketch({ data, layout }) {
   const size = [xaxis._length, yaxis._length];
   const [toX, toY] = [xaxis, yaxis].map(toPixels);
   const style = `left:${xaxis._offset}px;top:${yaxis._offset}px;width:${size[0]}px;height:${size[1]}px`;
-  const shapes = data.filter((/** @type {any} */ trace) => trace.type === "scatter").map((/** @type {any} */ trace) => {
-    const points = Array.from(trace.x, (x, i) => [toX(x), toY(trace.y[i])]);
-    if (trace.marker) return make("path", { d: markers(points, size, "circle", trace.marker.size).d, fill: trace.marker.color });
-    return make("path", { d: line(points, size).d, fill: "none", stroke: trace.line.color, "stroke-width": trace.line.width });
-  });
+  const shapes = data
+    .filter((/** @type {any} */ trace) => trace.type === "scatter")
+    .map((/** @type {any} */ trace) => {
+      const points = Array.from(trace.x, (x, i) => [toX(x), toY(trace.y[i])]);
+      if (trace.marker)
+        return make("path", { d: markers(points, size, "circle", trace.marker.size).d, fill: trace.marker.color });
+      return make("path", {
+        d: line(points, size).d,
+        fill: "none",
+        stroke: trace.line.color,
+        "stroke-width": trace.line.width,
+      });
+    });
   const ground = data.find((/** @type {any} */ trace) => trace.contours?.coloring === "fill");
   return make("div", { class: "dl-sketch", style }, ...(ground ? [shading(ground)] : []), make("svg", {}, ...shapes));
 }
@@ -37,11 +52,11 @@ function shading({ z, colorscale }) {
   const canvas = make("canvas", { width: z[0].length, height: z.length });
   const context = canvas.getContext("2d");
   context.fillStyle = colorscale[0][1];
-  z.forEach((row, j) =>
-    row.forEach((height, i) => {
+  for (const [j, row] of z.entries()) {
+    for (const [i, height] of row.entries()) {
       context.globalAlpha = 1 - height || 0;
       context.fillRect(i, z.length - 1 - j, 1, 1);
-    }),
-  );
+    }
+  }
   return canvas;
 }

@@ -1,14 +1,15 @@
 /** Marks as Plotly traces, for where Plotly draws them itself: in 3-D and in a saved picture. */
-/** @import {Mark, Take} from "./types.js" */
+/** @import {Item, Mark, Take} from "./types.js" */
+/** @import {Theme} from "./theme.js" */
 import { cellsOf, coordinates, styleOf } from "./marks.js";
 
-/** @param {{mark: Mark, take: Take, step: number}} item @param {(name: string) => string} colourOf */
-export function traceOf({ mark, take, step }, colourOf) {
-  if (mark.span === "cells") return heatmapOf(mark, take, colourOf);
+/** @param {Item} item @param {Theme} theme */
+export function traceOf({ mark, take, step }, theme) {
+  if (mark.span === "cells") return heatmapOf(mark, take, theme);
   const { colour, dash, label } = styleOf(mark, take);
   const [x, y, z] = [mark.x, mark.y, mark.z].map((place) => place && coordinates(mark, place, take, step));
   const last = (x || []).findLastIndex(Number.isFinite);
-  const color = colourOf(colour);
+  const color = theme.colour(colour);
   const arrow = { color, size: [0, 12], symbol: "arrow", angleref: "previous" };
   const symbol = z && mark.symbol === "star" ? "diamond" : mark.symbol;
   return {
@@ -22,8 +23,8 @@ export function traceOf({ mark, take, step }, colourOf) {
   };
 }
 
-/** @param {Mark} mark @param {Take} take @param {(name: string) => string} colourOf */
-function heatmapOf(mark, take, colourOf) {
+/** @param {Mark} mark @param {Take} take @param {Theme} theme */
+function heatmapOf(mark, take, theme) {
   const { cells, width, height } = cellsOf(mark, take);
   const [left, right, bottom, top] = mark.box ?? [];
   const palette = mark.palette ?? [];
@@ -32,6 +33,6 @@ function heatmapOf(mark, take, colourOf) {
     ...{ type: "heatmap", showscale: false, opacity: 0.3, zmin: 0, zmax: palette.length - 1 },
     ...{ dx, dy, x0: left + dx / 2, y0: bottom + dy / 2 },
     z: Array.from({ length: height }, (_, row) => Array.prototype.slice.call(cells, row * width, (row + 1) * width)),
-    colorscale: palette.map((name, i) => [i / (palette.length - 1), colourOf(name)]),
+    colorscale: palette.map((name, i) => [i / (palette.length - 1), theme.colour(name)]),
   };
 }

@@ -10,7 +10,11 @@ const ICONS = {
 
 /** @param {keyof ICONS} icon */
 const button = (icon) =>
-  make("button", { type: "button", class: "dl-icon" }, make("svg", { viewBox: "0 0 16 16", "aria-hidden": "true" }, make("path", { d: ICONS[icon] })));
+  make(
+    "button",
+    { type: "button", class: "dl-icon" },
+    make("svg", { viewBox: "0 0 16 16", "aria-hidden": "true" }, make("path", { d: ICONS[icon] })),
+  );
 
 export class Transport {
   back = button("back");
@@ -19,13 +23,22 @@ export class Transport {
   scrub = make("input", { type: "range", min: 0, step: 1, class: "dl-scrub" });
   counter = make("span", { class: "dl-counter" });
   speed = make("select", {}, ...[0.25, 0.5, 1, 2, 4].map((times) => make("option", { value: times }, `${times}×`)));
-  node = make("div", { class: "dl-transport" }, this.back, this.toggle, this.forward, this.scrub, this.counter, this.speed);
+  node = make(
+    "div",
+    { class: "dl-transport" },
+    this.back,
+    this.toggle,
+    this.forward,
+    this.scrub,
+    this.counter,
+    this.speed,
+  );
   /** The step on show. Infinity stands for the end of whichever run is chosen. */
   step = Infinity;
   /** The step numbers of the longest run's frames. */
   steps = [0];
   playing = false;
-  then = 0;
+  drawnAt = 0;
 
   /** @param {() => void} redraw */
   constructor(redraw) {
@@ -64,7 +77,7 @@ export class Transport {
   }
 
   play(step = 0) {
-    Object.assign(this, { step, playing: true, then: performance.now() });
+    Object.assign(this, { step, playing: true, drawnAt: performance.now() });
     this.redraw();
   }
 
@@ -72,22 +85,26 @@ export class Transport {
   advance(now) {
     if (!this.playing) return;
     const framesPerSecond = Math.max(2.5, this.steps.length / 5) * Number(this.speed.value);
-    this.seek(this.position + (Math.max(0, Math.min(now - this.then, 100)) / 1000) * framesPerSecond, true);
-    this.then = now;
+    this.seek(this.position + (Math.max(0, Math.min(now - this.drawnAt, 100)) / 1000) * framesPerSecond, true);
+    this.drawnAt = now;
   }
 
-  /** Keys that a focused field, button or slider has a use for are left to it. 
+  /** Keys that a focused field, button or slider has a use for are left to it.
    * @param {KeyboardEvent} event @param {boolean} presenting then a clicker's page keys step the run */
   press(event, presenting) {
     const target = /** @type {Element} */ (event.target);
     /** @param {string} roles */
-    const inside = (roles) => target.closest(`textarea, select, canvas, [role=dialog], [role=option], input:not([type=range], [type=checkbox]), ${roles}`);
+    const inside = (roles) =>
+      target.closest(
+        `textarea, select, canvas, [role=dialog], [role=option], input:not([type=range], [type=checkbox]), ${roles}`,
+      );
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     const frames = { ArrowLeft: -1, ArrowRight: 1, PageUp: -1, PageDown: 1 }[event.key];
     const clicker = event.key.startsWith("Page");
     if (event.key === " " && !inside("button, summary, [type=checkbox]")) this.playOrPause();
     else if (frames && clicker && presenting) this.nudge(frames);
-    else if (frames && !clicker && !inside("[type=range], [role=slider], [role=radiogroup], [role=tab], .dl-scrolls")) this.nudge(frames);
+    else if (frames && !clicker && !inside("[type=range], [role=slider], [role=radiogroup], [role=tab]"))
+      this.nudge(frames);
     else return;
     event.preventDefault();
   }
@@ -95,9 +112,16 @@ export class Transport {
   /** @param {Record<string, string>} words */
   draw(words) {
     const frame = Math.floor(this.position);
-    const counted = words.counter.replace("{step}", String(this.steps[frame])).replace("{steps}", String(this.steps.at(-1)));
+    const counted = words.counter
+      .replace("{step}", String(this.steps[frame]))
+      .replace("{steps}", String(this.steps.at(-1)));
     const state = this.playing ? "pause" : "play";
-    for (const [node, label] of [[this.back, words.back], [this.forward, words.forward], [this.toggle, words[state]], [this.speed, words.speed]]) {
+    for (const [node, label] of [
+      [this.back, words.back],
+      [this.forward, words.forward],
+      [this.toggle, words[state]],
+      [this.speed, words.speed],
+    ]) {
       set(node, { "aria-label": label, title: label });
     }
     set(this.toggle.querySelector("path"), { d: ICONS[state] });

@@ -13,13 +13,14 @@
  *   colour?: string, width?: number, dash?: string, size?: number, symbol?: string, opacity?: number,
  *   arrow?: boolean, label?: string, group?: number, spoiler?: boolean, handle?: boolean,
  *   palette?: string[], box?: number[]}} Mark
+ * @typedef {{mark: Mark, take: Take, step: number}} Item  a mark, with the run and the step to draw it at
  * @typedef {{setting: string, adds: boolean, value: string, size: number}} Pointer
  * @typedef {{name: string, title: string, figure: any, marks: Mark[], weight: number, pointer: ?Pointer,
  *   flat: ?Panel, spoiler: boolean}} Panel
  * @typedef {{setting: string, label: string, value: string, stops: string[], tones: string[],
  *   ticks: {at: number, label: string}[], reels: Record<string, Reel>, runners: string[]}} Slider
  * @typedef {{setting: string, label: string, on: boolean}} Switch
- * @typedef {{page: string, link: Changes, greeted: boolean, presenting: boolean, session: string, ack: number, showing: number, words: Record<string, string>,
+ * @typedef {{page: string, link: Changes, greeted: boolean, recalled: boolean, presenting: boolean, session: string, ack: number, showing: number, words: Record<string, string>,
  *   panels: Panel[], runners: Record<string, Runner>, sliders: Slider[], switches: Switch[], layout: string,
  *   focus: string, hidden: boolean, rejected: Changes}} Scene
  */

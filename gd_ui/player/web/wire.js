@@ -36,10 +36,10 @@ export class Receiver {
 
 /** Keep each lesson's link in the tab, so that a reload or a restarted server loses none.
  * @param {import("./types.js").Scene} scene @returns {object} */
-export function remember({ page, link }) {
+export function remember({ page, link, recalled }) {
   try {
-    const links = { ...JSON.parse(sessionStorage.descentLab ?? "{}"), [page]: link };
-    sessionStorage.descentLab = JSON.stringify(links);
+    const links = JSON.parse(sessionStorage.descentLab ?? "{}");
+    if (recalled) sessionStorage.descentLab = JSON.stringify({ ...links, [page]: link });
     return links;
   } catch {
     return {}; // some embedded frames have no storage

@@ -1,0 +1,204 @@
+"""Simulated students on Streamlit's real websocket."""
+
+import asyncio
+import json
+import random
+import statistics
+import time
+from dataclasses import dataclass, field
+
+import psutil
+import websockets
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+
+PAGES = ("descent", "learning_rate", "local_minima", "logistic_valley", "surfaces", "practice")
+RATES = (0.01, 0.02, 0.03, 0.05, 0.07, 0.1, 0.12, 0.15, 0.17, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1)
+
+
+class Student:
+    """Sends what a browser sends, and waits for the script to finish."""
+
+    def __init__(self, server, page):
+        self.url, self.page = server.url.replace("http", "ws") + "/_stcore/stream", page
+        self.query, self.script, self.serial = "", "", 0
+        self.widgets, self.cached, self.errors, self.received = {}, set(), [], 0
+
+    async def arrive(self):
+        self.socket = await websockets.connect(self.url, max_size=None, proxy=None, open_timeout=60, ping_interval=None)
+        await self.rerun()
+        if self.page in PAGES[:5]:
+            await self.tell_player({"hello": {}})
+
+    async def rerun(self, name=None, **value):
+        message = BackMsg()
+        state = message.rerun_script
+        state.page_name, state.page_script_hash, state.query_string = self.page, self.script, self.query
+        state.cached_message_hashes.extend(self.cached)
+        if name:
+            widget, state.fragment_id = next(found for key, found in reversed(self.widgets.items()) if name in key)
+            state.widget_states.widgets.add(id=widget, **value)
+        await self.socket.send(message.SerializeToString())
+        while await self._hear():
+            pass
+
+    async def _hear(self):
+        raw = await asyncio.wait_for(self.socket.recv(), 120)
+        self.received += len(raw)
+        message = ForwardMsg.FromString(raw)
+        if message.metadata.cacheable:
+            self.cached.add(message.hash)
+        match message.WhichOneof("type"):
+            case "page_info_changed":
+                self.query = message.page_info_changed.query_string
+            case "navigation":
+                self.script = message.navigation.page_script_hash
+            case "delta" if kind := message.delta.new_element.WhichOneof("type"):
+                element = getattr(message.delta.new_element, kind)
+                if kind == "exception":
+                    self.errors.append(element.message)
+                if widget := getattr(element, "id", ""):
+                    events = f"$$STREAMLIT_INTERNAL_KEY_{widget}__events"
+                    self.widgets[f"{kind} {widget}"] = (
+                        events if kind == "bidi_component" else widget,
+                        message.delta.fragment_id,
+                    )
+            case "script_finished":
+                return message.script_finished == ForwardMsg.FINISHED_EARLY_FOR_RERUN
+        return True
+
+    async def tell_player(self, value):
+        await self.rerun("bidi_component", json_trigger_value=json.dumps([{"event": "edit", "value": value}]))
+
+    async def change(self, **changes):
+        self.serial += 1
+        await self.tell_player(
+            {"serial": self.serial, "changes": {name: str(value) for name, value in changes.items()}}
+        )
+
+    async def act(self, dice):
+        """Half the time a rate; else a start, the steps or a new formula, hardly ever the same as anyone else's."""
+        if self.page == "":  # the baseline
+            return await self.rerun("slider", double_array_value={"data": [dice.choice(RATES)]})
+        if self.page == "practice":
+            self.query = f"seed={dice.randrange(1000)}&q={dice.randint(1, 8)}"
+            return await self.rerun()
+        x, y, roll = round(dice.uniform(-2, 2), 2), round(dice.uniform(-1, 2), 2), dice.random()
+        if roll < 0.5:
+            return await self.change(**{"rate_b" if self.page == "learning_rate" else "rate": dice.choice(RATES)})
+        if roll < 0.8:
+            starts = {
+                "local_minima": {"starts": f"-0.2;{x};{y}"},
+                "descent": {"start": round(x * 20) / 4},
+                "learning_rate": {"start": x * 4},
+            }
+            return await self.change(**starts.get(self.page, {"start": f"{x},{y}"}))
+        if self.page == "logistic_valley":
+            return await self.change(standardise=dice.randint(0, 1))
+        if roll < 0.9:
+            return await self.change(steps=dice.randint(5, 100))
+        formula = f"x^2+{2 + x:.2f}y^2+{y}sin(x)" if self.page == "surfaces" else f"x^4-{3 + x:.2f}x^2+{y}x"
+        return await self.rerun(f"{self.page} f ", string_value=formula)
+
+
+@dataclass
+class Hall:
+    waits: list = field(default_factory=list)
+    arrivals: list = field(default_factory=list)
+    errors: list = field(default_factory=list)
+    megabytes: list = field(default_factory=list)
+
+    def summary(self):
+        tenth = max(1, len(self.megabytes) // 10)
+        return {
+            "answers": len(self.waits),
+            "errors": len(self.errors),
+            "median_ms": round(1e3 * statistics.median(self.waits)),
+            "p95_ms": round(1e3 * statistics.quantiles(self.waits, n=20)[-1]),
+            "worst_ms": round(1e3 * max(self.waits)),
+            "arrival_p95_ms": round(1e3 * statistics.quantiles(self.arrivals, n=20)[-1]),
+            "peak_mb": round(max(self.megabytes)),
+            "growth_in_last_third_mb": round(
+                statistics.mean(self.megabytes[-tenth:]) - statistics.mean(self.megabytes[-4 * tenth : -3 * tenth])
+            ),
+        }
+
+
+async def lecture(server, pages, students, seconds, troublemaker=None):
+    """All arrive within 10 s. Then each changes something every 5 s."""
+    hall, end = Hall(), time.monotonic() + 10 + seconds
+
+    async def attend(number):
+        dice, student = random.Random(number), Student(server, pages[number % len(pages)])
+        await asyncio.sleep(10 * number / students)
+        try:
+            began = time.monotonic()
+            await student.arrive()
+            hall.arrivals.append(time.monotonic() - began)
+            await asyncio.sleep(max(0, end - seconds - time.monotonic()) + dice.uniform(0, 5))
+            while (began := time.monotonic()) < end:
+                await student.act(dice)
+                hall.waits.append(time.monotonic() - began)
+                await asyncio.sleep(began + 5 - time.monotonic())
+            await student.socket.close()
+        except (OSError, TimeoutError, websockets.WebSocketException) as error:
+            student.errors.append(repr(error))
+        hall.errors += student.errors
+
+    async def watch():
+        while time.monotonic() < end:
+            hall.megabytes.append(psutil.Process(server.process.pid).memory_info().rss / 1e6)
+            await asyncio.sleep(0.5)
+
+    await asyncio.gather(watch(), *map(attend, range(students)), *([troublemaker(server, end)] if troublemaker else []))
+    return hall.summary()
+
+
+def heaviest_formula(seed):
+    """Nearly 1,000 characters of costly functions in two variables."""
+    terms = (f"sin({k + seed / 1000}x)tanh(y+{k})^2e^(cos(x y)/{k})" for k in range(1, 40))
+    return "+".join(["x^2+y^2", *terms])[:1000].rpartition("+sin")[0]
+
+
+def heaviest_table(seed, rows=10_000):
+    dice = random.Random(seed)
+    return "x,y\n" + "".join(f"{(x := dice.uniform(0, 10)):.5f},{int(x + dice.gauss(0, 2) > 5)}\n" for _ in range(rows))
+
+
+async def heavy_student(server, end):
+    """Every 5 s, by turns, a new formula and a new table of the largest size allowed."""
+    typist, paster = Student(server, "surfaces"), Student(server, "logistic_valley")
+    await typist.arrive()
+    await paster.arrive()
+    await paster.rerun("logistic_valley data", bool_value=True)
+    for turn in range(1000):
+        if (began := time.monotonic()) > end:
+            break
+        if turn % 2:
+            await typist.rerun("surfaces f ", string_value=heaviest_formula(turn))
+        else:
+            await paster.rerun("pasted", string_value=heaviest_table(turn))
+            assert "data=file" in paster.query
+        await asyncio.sleep(began + 5 - time.monotonic())
+    assert not typist.errors + paster.errors
+
+
+async def cost_of_interactions(server, page, turns=60):
+    """One student alone: the server's CPU time and the bytes that it sends, per interaction."""
+    student, dice, process = Student(server, page), random.Random(page), psutil.Process(server.process.pid)
+    await student.arrive()
+    await student.act(dice)
+    sizes, before = [], sum(process.cpu_times()[:2])
+    for _ in range(turns):
+        student.received = 0
+        await student.act(dice)
+        sizes.append(student.received)
+    await asyncio.sleep(0.3)  # Streamlit may tidy up after it has answered
+    assert not student.errors
+    cpu = (sum(process.cpu_times()[:2]) - before) / turns
+    await student.socket.close()
+    return {
+        "cpu_ms": round(1e3 * cpu, 1),
+        "mean_kb": round(statistics.mean(sizes) / 1e3),
+        "most_kb": round(max(sizes) / 1e3),
+    }

@@ -1,0 +1,76 @@
+"""Streamlit widgets that show a lesson's settings and change them."""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+import streamlit as st
+
+from gd_ui.i18n import _
+from gd_ui.lessons import Lesson
+from gd_ui.readers import link_from
+from gd_ui.visit import Visit
+
+
+class Controls:
+    def __init__(self, lesson: Lesson, visit: Visit) -> None:
+        self.lesson, self.visit = lesson, visit
+        self.e = visit.open(lesson)
+
+    @property
+    def folded_away(self) -> bool:
+        """On a projector, in a challenge, and until the first picture is up, the player is all there is."""
+        return self.visit.presenting or self.e.challenge or not self.visit.greeted
+
+    def control(
+        self, widget: Callable[..., Any], name: str, label: str, value: object, act: Callable[..., None], **more: Any
+    ) -> None:
+        """A widget that shows `value`, and calls `act` with a new one."""
+        key = f"{self.lesson.path} {name} {self.visit.reading}"
+        if key not in st.session_state or st.session_state[key] != value:
+            st.session_state[key] = value
+
+        def changed() -> None:
+            self.visit.acted = True
+            if st.session_state[key] is not None:  # a second click on a choice clears it
+                act(st.session_state[key])
+
+        widget(label, key=key, on_change=changed, **more)
+
+    def text(self, name: str, label: str, **more: Any) -> None:
+        """A box for a setting. Text that was refused stays in it, to be mended."""
+        typed = self.visit.problems[name][0] if name in self.visit.problems else self.e.link.get(name, "")
+        self.control(st.text_input, name, label, typed, self._setter(name), **more)
+
+    def choice(self, name: str, label: str, names: Mapping[str, str]) -> None:
+        now, options = self.e.link[name].partition(":")[0].lower(), list(names)
+        self.control(st.segmented_control, name, label, now, self._setter(name), options=options, format_func=names.get)
+
+    def experiments(self, links: Mapping[str, str]) -> None:
+        """One-click experiments, each a link."""
+
+        def load(name: str) -> None:
+            self.visit.load(link_from(links[name]))
+
+        if not self.folded_away:
+            self.control(st.pills, "experiments", _("Try these"), None, load, options=list(links))
+
+    def fold(self, name: str, label: str) -> Iterator[None]:
+        """`for _open in lab.fold(…)` runs its body inside an expander, and only while that is open."""
+        if self.folded_away:
+            return
+        box = st.expander(label, key=f"{self.lesson.path} {name}", on_change=setattr, args=(self.visit, "acted", True))
+        if box.open:
+            with box:
+                yield
+
+    def settings(self, labels: Mapping[str, str]) -> None:
+        """The rest of the settings, folded away."""
+        usual = {"start": _("Start"), "steps": _("Steps"), "window": _("Window: lowest, highest for each variable")}
+        for _open in self.fold("settings", _("More settings")):
+            with st.container(horizontal=True, vertical_alignment="bottom"):
+                for name, label in (usual | dict(labels)).items():
+                    if name in self.e.names:
+                        self.text(name, label, width=290)
+
+    def _setter(self, name: str) -> Callable[[str], None]:
+        return lambda text: self.visit.change({name: text.strip()})

@@ -1,0 +1,79 @@
+"""From the text of a link or a box to a value, and back."""
+
+import re
+from collections.abc import Callable, Collection
+from typing import Any
+
+import gd_core as gd
+from gd_core import InputError
+from gd_core.survey import Point
+from gd_ui.numerals import exact, exact_list
+
+Link = dict[str, str]
+
+
+def link_from(query: str) -> Link:
+    """Reads a link as it is written in this code: without percent signs."""
+    return dict(pair.split("=", 1) for pair in query.split("&"))
+
+
+def real(text: str, low: float = -1e100, high: float = 1e100) -> float:
+    value = float(text) if re.fullmatch(r"-?\d{1,30}(\.\d{1,30})?(e-?\d{1,2})?", text) else gd.parse_number(text)
+    if not low <= value <= high:
+        raise InputError("It must be from {low} to {high}.", low=exact(low), high=exact(high))
+    return value
+
+
+def whole(text: str, low: int, high: int) -> int:
+    if (value := real(text, low, high)) != int(value):
+        raise InputError("It must be a whole number.")
+    return int(value)
+
+
+def reals(text: str, count: int) -> Point:
+    parts = re.split("[,，]", re.sub(r"^\s*[(\[（](.*[,，].*)[)\]）]\s*$", r"\1", text))
+    if len(parts) != count:
+        if count == 1:
+            raise InputError("One number is needed. Write decimals with a point, as in 0.5.")
+        raise InputError("{count} numbers are needed, with commas between them.", count=count)
+    return tuple(real(part.strip()) for part in parts)
+
+
+def rows(text: str, width: int, most: int) -> tuple[Point, ...]:
+    lines = [line for line in re.split("[;；]", text) if line.strip()]
+    if len(lines) > most:
+        raise InputError("There may be at most {most}.", most=most)
+    return tuple(reals(line, width) for line in lines)
+
+
+def positive(text: str, _: object = None) -> float:
+    if (value := real(text)) <= 0:
+        raise InputError("The learning rate must be a finite number above 0.")
+    return real(exact(value), 1e-99, 1e99)
+
+
+def one_of(options: Collection[str]) -> Callable[[str, object], str]:
+    def read(text: str, _: object) -> str:
+        if text.lower() not in options:
+            raise InputError("It must be one of: {options}.", options=", ".join(options))
+        return text.lower()
+
+    return read
+
+
+def flag(text: str, _: object) -> bool:
+    return one_of(("0", "1"))(text, _) == "1"
+
+
+def spell(value: Any, typed: str) -> str:
+    """A value as the address bar shows it."""
+    match value:
+        case bool():
+            return str(int(value))
+        case int() | float():
+            return exact(value)
+        case ((*_,), *_):
+            return ";".join(map(exact_list, value))
+        case (float(), *_):
+            return exact_list(value)
+    return value if isinstance(value, str) else typed
