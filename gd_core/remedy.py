@@ -7,10 +7,10 @@ import numpy as np
 
 from gd_core.descent import Batch, Run
 from gd_core.objective import Array
+from gd_core.outcomes import Outcome, Reason
 from gd_core.rounding import round_up, tidy
 from gd_core.runs import MAX_STEPS, Plan, record
-from gd_core.schedules import Redo
-from gd_core.verdict import Outcome, Reason
+from gd_core.schedules import Cosine, Redo
 
 SECONDS = 0.12  # the most that one trial may cost
 
@@ -55,13 +55,15 @@ def remedy(run: Run, sweep: Batch, starts: Array, *, may_redo: bool = True) -> R
         return Remedy(redo=redo)
     if cured:
         return Remedy(rate=cured[0].rate)
-    best = best_of(sweep)
-    if best.outcome is Outcome.SLOW and best.verdict.minimum is not None and (steps := _enough_steps(best)):
+    # Ending low is no merit in a run that is stuck, or falling without limit.
+    hopeful = [other for other in sweep if other.outcome in (Outcome.SLOW, Outcome.OSCILLATING)]
+    best = min(hopeful, key=standing, default=None)
+    if best and best.verdict.minimum is not None and (steps := _enough_steps(best)):
         return Remedy(rate=best.rate, steps=steps)
     if run.outcome in (Outcome.STUCK, Outcome.UNBOUNDED, Outcome.UNDEFINED):
         others = _trials(run, run.plan, starts)
         return next((Remedy(start=tuple(each.points[0].tolist())) for each in others if each.verdict.arrival), None)
-    return Remedy(rate=best.rate) if standing(best) < standing(run) and best.outcome is not Outcome.DIVERGED else None
+    return Remedy(rate=best.rate) if best and standing(best) < standing(run) else None
 
 
 def _trials(run: Run, plan: Plan, starts: Array) -> Iterator[Run]:
@@ -81,7 +83,8 @@ def _redo(run: Run, cured: list[Run]) -> Redo | None:
         for trial in _trials(run, replace(run.plan, schedule=Redo(after, rate)), run.points[:1]):
             if trial.outcome is Outcome.CONVERGED:
                 return Redo(after, rate)
-            tried.append((float(trial.losses[-2:].max()), rate))
+            if trial.outcome in (Outcome.SLOW, Outcome.OSCILLATING):
+                tried.append((float(trial.losses[-2:].max()), rate))
     # At a kink or under mini-batch noise no rate settles, but a smaller one still ends lower.
     return Redo(after, min(tried)[1]) if not cured and tried and min(tried)[0] < run.losses[-2:].mean() else None
 
@@ -89,6 +92,9 @@ def _redo(run: Run, cured: list[Run]) -> Redo | None:
 def _enough_steps(run: Run) -> int | None:
     for times in (5, 30):
         steps = int(min(round_up(max(run.plan.steps, 1) * times), MAX_STEPS))
-        if any(trial.verdict.arrival for trial in _trials(run, replace(run.plan, steps=steps), run.points[:1])):
+        plan = replace(run.plan, steps=steps)
+        if isinstance(plan.schedule, Cosine) and plan.schedule.steps == run.plan.steps:  # it spans the run
+            plan = replace(plan, schedule=replace(plan.schedule, steps=steps))
+        if any(trial.verdict.arrival for trial in _trials(run, plan, run.points[:1])):
             return steps
     return None

@@ -8,9 +8,9 @@ from gd_core.dataset import Dataset
 from gd_core.descent import Batch, descend, descend_many
 from gd_core.fit import Fit, logistic_loss
 from gd_core.objective import Array, Indices, Mask, Objective, norm
+from gd_core.outcomes import Outcome, Reason
 from gd_core.rounding import log_stops, round_up, tidy
 from gd_core.terrain import Ground, curvatures, settle, stability_limit
-from gd_core.verdict import Outcome, Reason
 
 Window = tuple[tuple[float, float], ...]  # (low, high) for each variable
 Point = tuple[float, ...]
@@ -33,7 +33,8 @@ def inside(points: Array, window: Window) -> Mask:
 
 def distinct(points: Array, apart: float) -> tuple[Array, Indices]:
     """One of each cluster of points, and the cluster that each point belongs to."""
-    labels, firsts = np.full(len(points), -1), []
+    labels = np.full(len(points), -1)
+    firsts: list[int] = []
     while len(free := np.flatnonzero(labels < 0)):
         labels[free[norm(points[free] - points[free[0]]) <= apart]] = len(firsts)
         firsts.append(free[0])
@@ -51,15 +52,15 @@ def minima(f: Objective, window: Window) -> Array:
     return found[np.argsort(f.value(found), kind="stable")]
 
 
+@np.errstate(all="ignore")
 def find_window(f: Objective) -> Window:
     """A view of the minima nearest the origin, or failing that of where the loss is defined."""
     if isinstance(f, Fit):
         return _valley_window(f)
     size = len(f.variables)
-    ways = np.array(list(product([1, -1.1], repeat=size)))
-    radii = np.r_[0.02, 0.15, 0.4, np.arange(0.8, 8, 0.9), np.geomspace(10, 1e4, 16), 1e6, 1e9]
-    seeds = (radii[:, None, None] * ways * [1, 0.83][:size]).reshape(-1, size)
-    seeds = seeds[np.isfinite(f.value(seeds))]
+    seeds = _seeds(f, np.r_[0.02, 0.15, 0.4, np.arange(0.8, 8, 0.9), np.geomspace(10, 1e4, 16), 1e6, 1e9])
+    if not len(seeds):  # the domain is small, if there is one
+        seeds = _seeds(f, np.geomspace(1e-6, 1e10, 4000))
     found = _bottoms(f, seeds[:: -(-len(seeds) // _afford(f, 120)) or 1], 1)
     found = distinct(found[np.argsort(norm(found))], 1e-3)[0][: 4 * size]
     found = found[norm(found) <= 12 + 8 * norm(found[:1]).sum()]
@@ -68,16 +69,12 @@ def find_window(f: Objective) -> Window:
         centre = (found.max(axis=0) + found.min(axis=0)) / 2
         half = max(0.85 * np.ptp(found, axis=0).max(), _bowl_radius(f, found[0]))
     elif len(seeds) and norm(seeds[0]) > 3:  # undefined around the origin: look where the domain begins
-        way = np.linspace(0, seeds[0], 2000)
-        centre = way[np.isfinite(f.value(way)).argmax()]
-    window = _rounded(centre - half, centre + half)
-    # Spend little of the picture on where there is no loss to draw.
-    points = grid(window, 40, 40)
-    defined = points[np.isfinite(f.value(points))]
-    if not 1 < len(defined) < len(points):
-        return window
-    margin = 0.08 * np.ptp(defined, axis=0) + half / 40
-    return _rounded(defined.min(axis=0) - margin, defined.max(axis=0) + margin)
+        centre = _first_defined(f, centre, seeds[0])
+    window = _trimmed(f, centre, half)
+    for zoom in range(1, 7):  # a domain that slips through the grid
+        if window is None and len(seeds):
+            window = _trimmed(f, seeds[0], half / 10**zoom)
+    return window or _rounded(centre - half, centre + half)
 
 
 def widened(window: Window, points: Array) -> Window:
@@ -89,6 +86,7 @@ def widened(window: Window, points: Array) -> Window:
     return _rounded(np.minimum(low, (low + high) / 2 - reach), np.maximum(high, (low + high) / 2 + reach))
 
 
+@np.errstate(all="ignore")
 def find_start(f: Objective, window: Window) -> Point:
     """A round point well up a slope, and if possible above a minimum."""
     low, high = np.array(window).T
@@ -96,13 +94,13 @@ def find_start(f: Objective, window: Window) -> Point:
     unit = np.array([round_up(side / 50) for side in high - low])
     points = np.round((low + shares * (high - low)) / unit) * unit
     slopes = np.nan_to_num(norm(f.gradient(points)) + 0 * f.value(points), nan=-1, posinf=-1)
-    with np.errstate(all="ignore"):
-        fair = (slopes > 0.1 * np.median(slopes[slopes >= 0].tolist() or [0])) & (slopes > 0)
+    fair = (slopes > 0.1 * np.median(slopes[slopes >= 0].tolist() or [0])) & (slopes > 0)
     bottoms = settle(f, points, extent(window) / 10)
     above_minimum = (bottoms.grounds == Ground.MINIMUM) & inside(bottoms.points, window)
     return tuple(tidy(x) for x in points[np.argmax(4 * (slopes >= 0) + 2 * fair + above_minimum)])
 
 
+@np.errstate(all="ignore")
 def rate_range(f: Objective, window: Window, bottoms: Array) -> tuple[float, float]:
     """From a rate that crawls to one that overshoots."""
     limits = [limit for bottom in bottoms[:3] if (limit := stability_limit(f, bottom, extent(window) / 10))]
@@ -112,7 +110,7 @@ def rate_range(f: Objective, window: Window, bottoms: Array) -> tuple[float, flo
     slopes = norm(f.gradient(grid(window, 24, 24)))
     slopes = slopes[np.isfinite(slopes) & (slopes > 0)]
     leap = extent(window) / np.quantile(slopes, 0.9) if len(slopes) else 1  # crosses the window in one step
-    rates = np.clip([leap, *(np.clip(limit, leap / 1e3, leap * 1e3) for limit in limits)], 1e-90, 1e90)
+    rates = np.clip([leap, *(np.clip(limit, leap / 1e3, leap * 1e3) for limit in limits)], 1e-300, 1e300)
     return round_up(rates.min() / 1000, (1, 3)), round_up(2 * rates.max(), (1, 3))
 
 
@@ -145,9 +143,38 @@ def regimes(sweep: Batch) -> dict[Outcome, float]:
     return found
 
 
+def _seeds(f: Objective, radii: Array) -> Array:
+    """Points about so far from the origin, off the lines of symmetry, where the loss is defined."""
+    size = len(f.variables)
+    ways = np.array(list(product([1, -1.1], repeat=size))) * [1, 0.83][:size]
+    seeds = (radii[:, None, None] * ways).reshape(-1, size)
+    return np.asarray(seeds[np.isfinite(f.value(seeds))])
+
+
+def _first_defined(f: Objective, outside: Array, within: Array) -> Array:
+    for _ in range(4):
+        way = np.linspace(outside, within, 500)
+        first = int(np.isfinite(f.value(way)).argmax())
+        outside, within = way[max(first - 1, 0)], way[first]
+    return within
+
+
+def _trimmed(f: Objective, centre: Array, half: float) -> Window | None:
+    """A square window, less its sides where there is no loss to draw; None if that leaves next to nothing."""
+    window = _rounded(centre - half, centre + half)
+    points = grid(window, 40, 40)
+    defined = points[np.isfinite(f.value(points))]
+    if len(defined) == len(points):
+        return window
+    if len(defined) < 3:
+        return None
+    margin = 0.08 * np.ptp(defined, axis=0) + half / 40
+    return _rounded(defined.min(axis=0) - margin, defined.max(axis=0) + margin)
+
+
 def _afford(f: Objective, wanted: int) -> int:
     """Fewer seeds for a formula that is costly to evaluate."""
-    return int(np.clip(50_000 / f.work, 9, wanted))
+    return int(np.clip(50_000 / (f.work + 2 * f.calls), 9, wanted))
 
 
 def _bottoms(f: Objective, seeds: Array, scale: float) -> Array:
@@ -162,8 +189,7 @@ def _bowl_radius(f: Objective, minimum: Array) -> float:
     radii = np.geomspace(1e-3, 1e3, 61)
     ways = np.r_[np.eye(len(minimum)), -np.eye(len(minimum))]
     bends = (f.value(minimum + radii[:, None, None] * ways) - f.value(minimum)) / radii[:, None] ** 2
-    with np.errstate(all="ignore"):
-        ratios = bends / bends[0]
+    ratios = bends / bends[0]
     unlike = ~((ratios > 0.25) & (ratios < 4)).all(axis=1)
     return max(1.3 * float(radii[unlike.argmax()]), 0.02) if unlike.argmax() > 7 else 3.0
 

@@ -1,6 +1,7 @@
 """What lies downhill of a point, found without gradient descent, so that descent can be judged against it.
 
 Everything here goes by slopes and by ratios of lengths. Shifting, scaling or moving the loss changes nothing.
+A `scale` is a rough length of interest, such as how far a run has come.
 """
 
 from enum import IntEnum
@@ -9,13 +10,17 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from gd_core.lines import ROUNDING, Lines, slide
 from gd_core.objective import Array, Indices, Mask, Objective, dot, norm
 
-ROUNDING = 64 * np.finfo(float).eps
-# Multiples of Newton's step to try: close together near 1, and reaching very far both ways.
-RUNGS = np.r_[0, 2.0 ** np.array([-30, -20, -14, -10, -8, *range(-6, 7), 8, 11, 15, 22, 32])]
-ANGLES = np.linspace(0, 2 * np.pi, 16, endpoint=False)
-COMPASS = np.c_[np.cos(ANGLES), np.sin(ANGLES)].round(15)
+HORIZON = 1e13  # in scales; further out, rounding hides the shape of the ground
+FINEST = 1e-13  # in scales; how closely a kink or a pole is pinned down
+RINGS = np.array([1e-11, 1e-6, 1e-3])  # in scales; where the ground is felt around a bottom
+RING_MARGINS = np.array([1e-13, 1e-11, 1e-10])  # of the distance from the origin; keeps the rings clear of rounding
+CANCELLED = 1e-7  # a slope that is this share of the terms it is summed from counts as none
+FAINTEST = 1e-19  # nor does one that is this share of the steepest on its ring
+COMPASS = np.array([[1, 0], [0, 1], [0.8, 0.6], [-0.6, 0.8]])
+STENCILS = {size: np.r_[np.zeros((1, size)), np.eye(size), -np.eye(size)] for size in (1, 2)}
 
 
 class Ground(IntEnum):
@@ -24,7 +29,7 @@ class Ground(IntEnum):
     UNKNOWN = 0
     MINIMUM = 1
     LEVEL = 2  # it flattens out, and never turns up again
-    EDGE = 3  # at the edge of the domain
+    EDGE = 3  # at the edge of the domain, or at a jump
     ABYSS = 4  # the loss falls without limit
 
 
@@ -35,56 +40,44 @@ class Bottoms(NamedTuple):
 
 @np.errstate(all="ignore")
 def settle(f: Objective, origins: Array, scales: ArrayLike = 1.0) -> Bottoms:
-    """Follow the ground down from each origin, by Newton's method, to the first bottom.
-
-    `scales` are rough lengths of interest; a bottom is found to a tiny fraction of them.
-    """
-    points, grounds = origins.copy(), np.full(len(origins), Ground.UNKNOWN)
-    scale = np.broadcast_to(scales, len(origins)).astype(float)
-    first_scale, top = scale.copy(), f.J(origins)
-    moving = np.flatnonzero(np.isfinite(top) & np.isfinite(norm(f.dJ(origins))))
-    history = [top]
-    for _ in range(40):
+    """Follow the ground down from each origin to the first bottom, and see what kind of place that is."""
+    points, grounds = origins.copy(), np.zeros(len(origins), dtype=np.intp)
+    scale = np.full(len(origins), scales, dtype=float)
+    horizons = HORIZON * np.maximum(scale + norm(origins), 1)
+    moving = np.flatnonzero(np.isfinite(f.J(origins) + norm(f.dJ(origins))))
+    resting = moving[:0]
+    rounds = min(max(int(20_000 / f.work), 6), 16) if f.smooth else 6  # fewer where each is costly
+    for turn in range(1, rounds + 1):
         if not len(moving):
             break
-        here = points[moving]
-        there, blocked, plunged = _slide(f, here, _downhill(f, here, scale[moving]))
-        scale[moving] = np.maximum(scale[moving], norm(there - origins[moving]))
-        ground = np.where(plunged, Ground.ABYSS, Ground.UNKNOWN)
-        still = ~plunged & (norm(there - here) <= 1e-10 * scale[moving] + ROUNDING * norm(here))
-        if still.any():
-            there[still], ground[still] = _look_around(f, there[still], scale[moving][still], blocked[still])
-        points[moving], grounds[moving] = there, ground
-        history.append(history[-1].copy())
-        history[-1][moving] = f.J(there)
-        moving = moving[(ground == Ground.UNKNOWN) & (scale[moving] < 1e30 * first_scale[moving])]
-
-    # A path that goes on for ever has a floor only if its last stretch gained next to nothing.
-    heights = np.array(history)
-    last_stretch = heights[np.maximum((heights > heights[-1]).sum(axis=0) - 2, 0), np.arange(len(top))]
-    gaining = last_stretch - heights[-1] > 1e-3 * (top - heights[-1])
-    endless = (grounds == Ground.UNKNOWN) & (scale > 1e6 * first_scale)
-    grounds[endless] = np.where(gaining, Ground.ABYSS, Ground.LEVEL)[endless]
-    edge = np.flatnonzero(grounds == Ground.EDGE)
-    grounds[edge[_is_pole(f, points[edge], origins[edge])]] = Ground.ABYSS
+        seen_endless = grounds[moving] != Ground.UNKNOWN
+        points[moving], grounds[moving], done = _descend(f, points[moving], scale[moving], horizons[moving])
+        scale = np.maximum(scale, norm(points - origins))
+        unknown = grounds[moving] == Ground.UNKNOWN
+        done |= seen_endless & ~unknown
+        if turn % 3 == 2 and len(winding := moving[unknown & ~done]) and f.smooth:
+            points[winding] = _short_cut(f, points[winding], scale[winding])
+        resting, moving = np.append(resting, moving[unknown & done]), moving[~done]
+        if len(resting) and (not len(moving) or turn % 4 == 0 or turn == rounds):
+            points[resting], grounds[resting] = _look_around(f, points[resting], scale[resting])
+            resting, moving = resting[:0], np.append(moving, resting[grounds[resting] == Ground.UNKNOWN])
     return Bottoms(points, grounds)
 
 
 @np.errstate(all="ignore")
 def flat_spot_near(f: Objective, origins: Array, scales: Array) -> Array:
-    """The point of zero slope that plain Newton steps close in on, be it a summit, saddle or inflection; else NaN."""
-    points, moves = origins, []
-    for _ in range(10):
-        λ, axes = np.linalg.eigh(f.hessian(points, scales))
-        move = _solve(np.where(λ == 0, np.inf, λ), axes, f.dJ(points))
+    """The point of zero slope that Newton's method closes in on, be it a summit, saddle or inflection; else NaN."""
+    points, moves, slopes = origins, [], []
+    for _ in range(8):
+        g, hessians = _feel(f, points, scales)
+        move = _newton(g, hessians)
         points = points - move
         moves.append(norm(move))
+        slopes.append(norm(g))
         if not (moves[-1] > 1e-9 * moves[0]).any():
             break
-    rounding = ROUNDING * norm(points)
-    level = norm(f.dJ(points)) <= 0.01 * norm(f.dJ(origins)) + rounding * np.abs(λ).max(axis=-1)
-    closing = level & (moves[-1] <= 0.1 * moves[0] + rounding)
-    return np.where(closing[:, None], points, np.nan)
+    closing = (moves[-1] <= 0.2 * moves[0]) & (slopes[-1] <= 0.01 * slopes[0])
+    return np.where((closing | (moves[0] <= ROUNDING * norm(origins)))[:, None], points, np.nan)
 
 
 def curvatures(f: Objective, points: Array, scales: ArrayLike = 1.0) -> Array:
@@ -92,79 +85,137 @@ def curvatures(f: Objective, points: Array, scales: ArrayLike = 1.0) -> Array:
     return np.asarray(np.linalg.eigvalsh(f.hessian(points, scales)), dtype=float)
 
 
+@np.errstate(all="ignore")
 def stability_limit(f: Objective, minimum: Array, scale: float = 1.0) -> float | None:
     """2/curvature: above this rate, plain descent is thrown out of the minimum. A kink or flat bottom has none."""
     fine, coarse = curvatures(f, np.array([minimum, minimum]), [scale, 10 * scale])[:, -1]
-    return float(2 / fine) if fine > 0 and abs(coarse - fine) < 0.01 * fine else None
+    return float(2 / fine) if 0 < 2 / fine < np.inf and agree(fine, coarse) else None
 
 
-def _solve(λ: Array, axes: Array, g: Array) -> Array:
-    return dot(axes, (dot(axes.mT, g[:, None]) / λ)[:, None])
+def agree(fine: Array, coarse: Array) -> Mask:
+    """Whether a curvature is the same at two scales. At a kink or a flat bottom it is not."""
+    return np.asarray(np.abs(coarse - fine) < 0.01 * fine)
 
 
-def _downhill(f: Objective, points: Array, scales: Array) -> Array:
-    """Newton's step, with all curvatures made positive so that it leads down. On straight ground: one scale."""
-    g = f.dJ(points)
-    λ, axes = np.linalg.eigh(f.hessian(points, scales))
-    steepest = np.abs(λ).max(axis=-1, keepdims=True)
-    step = -_solve(np.maximum(np.abs(λ), 1e-12 * steepest), axes, g)
-    usable = norm(step) < 1e9 * (scales + norm(points))
-    return np.nan_to_num(np.where(usable[:, None], step, -g * (scales / norm(g))[:, None]), posinf=0, neginf=0)
+def _feel(f: Objective, points: Array, scales: Array) -> tuple[Array, Array]:
+    """The gradient and the Hessian, from one call."""
+    size, h = points.shape[1], (1e-6 * scales + 1e-10 * norm(points))[:, None, None]
+    g = f.dJ(points[:, None] + h * STENCILS[size])
+    hessians = (g[:, 1 : size + 1] - g[:, size + 1 :]) / (2 * h)
+    return g[:, 0], np.where(np.isfinite(hessians), hessians, 0)
 
 
-def _slide(f: Objective, points: Array, steps: Array) -> tuple[Array, Mask, Mask]:
-    """Go along each step's line until the ground stops falling.
-
-    Also tells which lines were blocked by a gap or a wall, and which fell to minus infinity.
-    """
-    rows, heading = np.arange(len(points)), steps / norm(steps)[:, None]
-    multiples = np.broadcast_to(RUNGS, (len(points), len(RUNGS)))
-    for _ in range(2):  # the second pass looks closer, between the two rungs that the first one found
-        probes = points[:, None] + multiples[..., None] * steps[:, None]
-        heights, slopes = f.J(probes), dot(f.dJ(probes), heading[:, None])
-        not_higher = np.diff(heights) <= 1e-12 * np.abs(heights[:, 1:]) + 1e-9 * np.abs(heights[:, 1:] - heights[:, :1])
-        # Over a very short way, heights differ by rounding alone, and only slopes can be trusted.
-        alike = np.abs(np.diff(slopes)) < 0.01 * np.abs(slopes[:, 1:])
-        tiny = alike & (multiples[:, 1:] < 2**-7) & np.isfinite(heights[:, 1:])
-        falling = (slopes[:, 1:] < 0) & (not_higher | tiny)
-        low = np.cumprod(falling, axis=1).sum(axis=1)
-        high = np.minimum(low + 1, multiples.shape[1] - 1)
-        before, after = multiples[rows, low], multiples[rows, high]
-        multiples = before[:, None] + (after - before)[:, None] * np.linspace(0, 1, 13)
-    down, up = slopes[rows, low], slopes[rows, high]
-    turned = (down < 0) & (up >= 0) & np.isfinite(up + heights[rows, high])
-    crossing = before + np.where(turned, down / (down - up), 0) * (after - before)
-    plunged = (heights[rows, low] < -1e100) | (heights[rows, high] == -np.inf)
-    jumped = np.abs(up - down) > 0.5 * np.abs(down)
-    blocked = (down < 0) & ~turned & (~np.isfinite(up + heights[rows, high]) | jumped)
-    return points + crossing[:, None] * steps, blocked, plunged
+def _newton(g: Array, hessians: Array) -> Array:
+    """Solve hessian · move = g. The tiny ridge lets a direction with neither slope nor curvature stay put."""
+    if g.shape[1] == 1:
+        return np.where(g == 0, 0, g / hessians[:, 0])
+    unit = np.abs(hessians).sum(axis=(1, 2))
+    (a, b, c, d), (x, y) = hessians.reshape(-1, 4).T / unit + [[1e-14], [0], [0], [1e-14]], g.T / unit
+    move = np.array([d * x - c * y, a * y - b * x]) / (a * d - b * c)
+    return np.where(g.any(axis=1), move, 0).T
 
 
-def _look_around(f: Objective, points: Array, scales: Array, blocked: Mask) -> tuple[Array, Indices]:
-    """Feel the slope on two small rings. If some way still leads down, as from a saddle, move onto it."""
-    rows, size = np.arange(len(points)), points.shape[1]
-    axes = np.linalg.eigh(f.hessian(points, scales))[1].mT
-    compass = np.broadcast_to(COMPASS, (len(points), 16, 2)) if size == 2 else axes[:, :0]
-    ways = np.concatenate([axes, -axes, compass], axis=1)
-    radii = np.multiply.outer([1e-6, 1e-3], scales) + 1e-12 * norm(points)
+def _axes(f: Objective, g: Array, hessians: Array) -> Array:
+    """Unit vectors across the valley and along it: the Hessian's eigenvectors, or on a plane the gradient's."""
+    if g.shape[1] == 1:
+        return np.ones_like(hessians)
+    if not f.smooth:  # over a kink the differences are lopsided, but all of them point across it
+        hessians = hessians.mT @ (hessians / (np.abs(hessians).max(axis=(1, 2), keepdims=True) + 1e-300))
+    gap, twist = hessians[:, 0, 0] - hessians[:, 1, 1], hessians[:, 0, 1] + hessians[:, 1, 0]
+    spread = np.hypot(gap, twist)
+    across = np.where(gap >= 0, [spread + gap, twist], [twist, spread - gap])
+    across = np.where(spread > 0, across, np.where(g.any(axis=1), g.T, [[1], [0]]))
+    x, y = across / np.hypot(*across)
+    return np.array([[x, y], [-y, x]]).transpose(2, 0, 1)
+
+
+def _slopes(g: Array, ways: Array, hessians: Array, points: Array) -> Array:
+    """The slope along each way; 0 where it is no more than rounding error."""
+    blur = CANCELLED * np.abs(g) + ROUNDING * dot(np.abs(hessians), np.abs(points)[:, None])[:, None]
+    slopes = np.einsum("...k,...k->...", g, ways)
+    return np.where(np.abs(slopes) < np.einsum("...k,...k->...", blur, np.abs(ways)), 0, slopes)
+
+
+def _descend(f: Objective, points: Array, scales: Array, horizons: Array) -> tuple[Array, Indices, Mask]:
+    """Slide across the valley and along it. Gives the new points, any endless ground seen, and which are done."""
+    (count, size), offsets = points.shape, norm(points)
+    g, hessians = _feel(f, points, scales)
+    axes = _axes(f, g, hessians)
+    slopes, bends = _slopes(g[:, None], axes, hessians, points), dot(axes @ hessians, axes)
+    headings = -np.sign(slopes)[..., None] * axes
+    guesses = np.where(slopes == 0, 0, np.minimum(np.abs(slopes / bends), 8 * scales[:, None]))
+    resolutions = FINEST * scales + ROUNDING / 16 * offsets
+    noise = ROUNDING * offsets**2 * np.abs(bends).max(axis=1)  # terms this large cancel in an expanded square
+    per_line = (each.repeat(size) for each in (resolutions, horizons, noise))
+    lines = Lines(points.repeat(size, axis=0), headings.reshape(-1, size), guesses.ravel(), *per_line)
+    # One slide must do in one variable. In two, the next round refines it.
+    stops = slide(f, lines, tolerance=1e-4 if size == 1 else 0.2)
+    distances = stops.distances.reshape(count, size)
+    rounded, endless, floorless = (each.reshape(count, size) for each in stops[1:])
+    grounds = np.where(floorless.any(axis=1), Ground.ABYSS, endless.any(axis=1) * Ground.LEVEL)
+    if size == 1:
+        return points + distances * headings[:, 0], grounds, np.ones(count, dtype=bool)
+
+    # An endless line is believed only from the bottom of the other, which may lead into a basin after all.
+    as_guessed = rounded & (np.abs(distances - guesses) < 0.5 * guesses)
+    enough = np.where(endless.any(axis=1, keepdims=True), RINGS[2], np.where(as_guessed, RINGS[1], 0))
+    done = np.asarray((endless | (distances <= enough * scales[:, None] + 10 * resolutions[:, None])).all(axis=1))
+    moves = np.where(endless & ~done[:, None], 0, distances)[..., None] * headings
+    options = points[:, None] + np.array([[1, 1], [1, 0], [0, 1]]) @ moves
+    heights = f.J(options)
+    heights[:, 0] -= noise + ROUNDING * np.abs(heights[:, 0])  # in a tie, make both moves
+    return options[np.arange(count), np.fmin(heights, np.inf).argmin(axis=1)], grounds, done
+
+
+def _look_around(f: Objective, points: Array, scales: Array) -> tuple[Array, Indices]:
+    """Feel the slope on three rings. If some way still leads down, as from a saddle, move onto it."""
+    rows, (g, hessians) = np.arange(len(points)), _feel(f, points, scales)
+    ways = _axes(f, g, hessians)
+    if points.shape[1] == 2:
+        ways = COMPASS @ ways
+    ways = np.concatenate([ways, -ways], axis=1)
+    radii = RINGS[:, None] * scales + RING_MARGINS[:, None] * norm(points)
     rings = points[:, None] + radii[..., None, None] * ways
-    near, far = np.where(np.isfinite(f.J(rings)), dot(f.dJ(rings), ways), np.nan)
-    leads_down = far < -1e-9 * np.fmax.reduce(np.abs(far), axis=1, keepdims=True)
-    # A smooth loss that is flat on one side has merely underflowed there.
-    walled = (far > 0).mean(axis=1) > (0.5 if f.smooth else 0)
-    ground = np.select(
-        [(near > 0).all(axis=1), np.isnan(near).any(axis=1), blocked, leads_down.any(axis=1), walled],
-        [Ground.MINIMUM, Ground.EDGE, Ground.EDGE, Ground.UNKNOWN, Ground.MINIMUM],
-        Ground.LEVEL,
-    )
-    way_down = rings[1, rows, np.where(leads_down, far, 0).argmin(axis=1)]
-    # At a pole such as that of -1/x², the slopes turn just as they do at a minimum.
-    ground[(ground == Ground.MINIMUM) & (near > 500 * far).all(axis=1) & (far > 0).all(axis=1)] = Ground.EDGE
-    return np.where((ground == Ground.UNKNOWN)[:, None], way_down, points), ground
+    rises = f.J(rings[1]) - f.J(points)[:, None]
+    inner, near, far = _slopes(f.dJ(rings), ways, hessians, points)
+    inner_peak, near_peak, far_peak = (np.fmax.reduce(each, axis=1) for each in (inner, np.abs(near), np.abs(far)))
+    far[np.abs(far) < FAINTEST * far_peak[:, None]] = 0
+    # Slope × radius is the fall per decade. Towards a pole it does not die away.
+    pole = (inner_peak * radii[0] > 0.5 * near_peak * radii[1]) & (inner_peak > 100 * far_peak)
+    jump = (near < 0) & (rises > 1e3 * near_peak[:, None] * radii[2, :, None])
+    # A dip that fits inside the far ring is believed if heights bear the slope out; rounding error would not.
+    dip = (rises < 0) & (rises > 2 * near * radii[1, :, None])
+    checks = [
+        (pole & (rises > 0).any(axis=1), Ground.ABYSS),
+        (np.isnan(rises + near).any(axis=1) | (jump.any(axis=1) & (not f.smooth)), Ground.EDGE),
+        ((near > 0).all(axis=1), Ground.MINIMUM),
+        (((far < 0) | dip).any(axis=1), Ground.UNKNOWN),
+        ((far > 0).all(axis=1), Ground.MINIMUM),
+        (np.ones(len(points), dtype=bool), Ground.LEVEL),
+    ]
+    grounds = np.array([ground for _, ground in checks])[np.argmax([holds for holds, _ in checks], axis=0)]
+    if len(flat := np.flatnonzero(grounds == Ground.LEVEL)):
+        floor = _is_floor(f, points[flat], ways[flat] * scales[flat, None, None], far[flat] * radii[2, flat, None])
+        grounds[flat[floor]] = Ground.MINIMUM
+    ring = np.where((far < 0).any(axis=1), 2, 1)
+    way_down = rings[ring, rows, np.fmin(np.where(ring[:, None] == 2, far, near), 0).argmin(axis=1)]
+    return np.where((grounds == Ground.UNKNOWN)[:, None], way_down, points), grounds
 
 
-def _is_pole(f: Objective, edges: Array, origins: Array) -> Mask:
-    """Whether the loss falls as much in each further decade of the approach: log x does, √x does not."""
-    back = origins - edges
-    far, near = (share * np.abs(dot(f.dJ(edges + share * back), back)) for share in (1e-3, 1e-6))
-    return near > 0.7 * far
+def _is_floor(f: Objective, points: Array, ways: Array, rises: Array) -> Mask:
+    """Whether ground that is level in some ways is a valley's floor, not a plateau. It depends on what comes next."""
+    height = f.J(points)[:, None]
+    changes = f.J(points[:, None] + 2.0 ** np.arange(-6, 12)[:, None, None, None] * ways) - height
+    changed = np.abs(changes) > rises.max(axis=1, keepdims=True) + ROUNDING * np.abs(height)
+    first = np.take_along_axis(np.where(changed, np.sign(changes), 0), changed.argmax(axis=0)[None], axis=0)[0]
+    turns = np.where(rises > 0, 1, first)
+    # A smooth loss that is level one way and not the opposite way has merely underflowed.
+    one_sided = (turns != np.roll(turns, turns.shape[1] // 2, axis=1)) & f.smooth
+    return np.asarray((turns > 0).any(axis=1) & ~((turns < 0) | one_sided).any(axis=1))
+
+
+def _short_cut(f: Objective, points: Array, scales: Array) -> Array:
+    """Straight lines are slow to follow a winding valley, so jump to any lower bowl that Newton's method finds."""
+    spots = flat_spot_near(f, points, scales)
+    better = (f.J(spots) < f.J(points)) & (curvatures(f, spots, scales)[:, 0] > 0)
+    return np.where(better[:, None], spots, points)

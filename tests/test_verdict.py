@@ -90,6 +90,29 @@ def test_outcomes_a_lecturer_would_give(case):
         ("x^3-3xy^2", [0, 0], 0.1, 10, "FLAT"),
         ("(1-x)^2+100(y-x^2)^2", [-1.2, 1], 0.001, 1000, "CREEPING"),
         ("(1-x)^2+100(y-x^2)^2", [-1.2, 1], 0.001, 20000, "ARRIVED"),
+        ("(1-x)^2+100(y-x^2)^2", [-6.4, 5.2], 1e-7, 5, "CREEPING"),
+        ("x^2+2y^2", [-5, -2], 0.501, 50, "GROWING"),
+        ("x^2-y^2", [1, 0], 0.9, 100, "SADDLE"),
+        ("x^2-y^2", [1, 0], 1.0, 100, "BOUNCING"),
+        ("x^2+y^4-y^2", [10000, 0], 0.1, 200, "SADDLE"),
+        ("x^2+y^3", [1, 1], 0.001, 10, "FALLING"),
+        ("x^2+e^y", [1, 10], 0.1, 100, "NO_MINIMUM"),
+        ("(x-y)^2+x+y", [1, 2], 0.1, 50, "NO_FLOOR"),
+        ("x^4-3x^3+2", [1000], 1e-7, 10000, "CREEPING"),
+        ("x^2-2000x+1000000", [0], 0.1, 300, "ARRIVED"),
+        ("cos(x)", [1e-9], 0.1, 20, "SUMMIT"),
+        ("tanh(x)", [10], 0.1, 50, "FLAT"),
+        ("sqrt(x^2+1)-x", [0], 0.1, 50, "NO_MINIMUM"),
+        ("e^x-2x", [90], 1e-45, 5, "CREEPING"),
+        ("relu(x)", [-1], 0.1, 10, "ARRIVED"),
+        ("relu(x)", [1], 2, 10, "ARRIVED"),
+        ("|x-1|+|x+1|", [0.5], 0.1, 10, "ARRIVED"),
+        ("sqrt(x)", [0], 0.1, 10, "NO_GRADIENT"),
+        ("x-2sign(x)", [1], 0.01, 10, "FALLING"),
+        ("e^x-2x", [30], 1, 5, "THROWN"),
+        ("x^2y^2", [1, 2], 0.001, 10, "CREEPING"),
+        ("x^2+50sin(3x)", [1], 1.05, 400, "GROWING"),
+        ("x^2", [10], 0.1, 0, "CREEPING"),
     ],
 )
 def test_more_of_each_kind(formula, start, rate, steps, reason):
@@ -110,11 +133,63 @@ def test_more_of_each_kind(formula, start, rate, steps, reason):
         ({"schedule": gd.BoldDriver()}, 1.1, 20, "converged"),
         ({"schedule": gd.StepDecay()}, 1.1, 8, "diverged"),
         ({"schedule": gd.StepDecay()}, 1.1, 40, "converged"),
+        ({"schedule": gd.StepDecay()}, 20, 100, "diverged"),  # the decay came far too late
         ({"schedule": gd.ExponentialDecay(0.5)}, 0.1, 100, "slow"),
     ],
 )
 def test_optimizers_and_schedules(options, rate, steps, outcome):
     assert gd.descend(gd.parse("x^2"), [10], rate, steps, **options).outcome == outcome
+
+
+RATES = np.geomspace(1e-5, 30, 60)
+
+
+@pytest.mark.parametrize(
+    ("formula", "start", "reasons"),
+    [
+        ("atan(x)", [1], "NO_MINIMUM"),
+        ("-1/x^2", [2], "NO_FLOOR"),
+        ("log(x)", [5], "NO_FLOOR NO_VALUE"),
+        ("|x|", [5.03], "CREEPING BOUNCING"),
+        ("relu(x)^2", [1], "CREEPING ARRIVED"),
+        ("x^2+1/x^2", [90.3], "CREEPING ARRIVED DAMPED BOUNCING GROWING"),
+        ("x^2+y", [1, 1], "NO_FLOOR GROWING"),
+        ("x^2+e^y", [1, 1], "NO_MINIMUM DAMPED GROWING"),
+        ("|x|+y", [1.03, 2], "NO_FLOOR"),
+        ("max(|x|,|y|)", [1.03, 2.1], "CREEPING BOUNCING"),
+        ("log(x^2+y^2)", [1, 2], "NO_FLOOR"),
+        ("x^2+y^4", [1, 1.3], "CREEPING ARRIVED OVERFLOW"),
+    ],
+)
+def test_a_sweep_has_no_strays(formula, start, reasons):
+    sweep = gd.descend_many(gd.parse(formula), start, RATES, 50)
+    assert {run.verdict.reason.name for run in sweep} <= set(reasons.split())
+
+
+@pytest.mark.parametrize(
+    ("formula", "start"),
+    [("x^4-3x^3+2", [-1]), ("x+1/x", [3]), ("|x|+y^2", [1.05, 1]), ("(x^2+y-11)^2+(x+y^2-7)^2", [0, 0])],
+)
+@pytest.mark.parametrize("options", [{}, {"optimizer": gd.Adam()}, {"schedule": gd.BoldDriver()}], ids=str)
+def test_a_run_is_judged_alone_as_in_a_batch(formula, start, options):
+    f = gd.parse(formula)
+    for run in gd.descend_many(f, start, RATES[::5], 40, 1e-6, **options):
+        assert gd.descend(f, start, run.rate, 40, 1e-6, **options).verdict.reason is run.verdict.reason
+
+
+def test_the_minimum_and_arrival_are_the_true_ones():
+    verdict = gd.descend(gd.parse("x^4-4x^2+x"), [-2], 0.01, 200).verdict
+    assert (*verdict.minimum, verdict.floor) == pytest.approx((-1.472998, -5.444192), abs=1e-6)
+    assert gd.descend(gd.parse("x^2"), [10], 0.25, 50).verdict.arrival == 6  # 1/64 is the first power under 2%
+
+
+def test_a_small_swing_in_a_long_valley_is_slow():
+    run = gd.descend(gd.parse("x^2+10000y^2"), [10, 0.1], 1e-5, 200, optimizer=gd.Momentum())
+    assert run.outcome == "slow"
+
+
+def test_bounded_steps_do_not_diverge():
+    assert gd.descend(gd.parse(SHARP), [1.63], 20, 30, optimizer=gd.RMSProp()).outcome == "oscillating"
 
 
 def test_momentum_passing_through_the_minimum_has_not_converged():
