@@ -59,18 +59,20 @@ class Ending(Trail):
 
     # At a minimum?
 
-    @cached_property
-    def _bowl(self) -> tuple[Array, Array, Mask]:
-        """The Hessian at each bottom, its greatest curvature, and whether the bottom is a true parabola."""
+    def _bowl(self) -> tuple[Array, Mask]:
+        """The greatest curvature at each bottom, and whether the run is where that bottom's parabola holds."""
         scales = self.scale[: len(self._bottoms)] * np.array([[1], [10]])
-        hessians = self.f.hessian(np.array([self._bottoms] * 2), scales)
-        fine, coarse = np.linalg.eigvalsh(hessians)
-        return hessians[0], fine[:, -1], np.asarray(agree(fine, coarse).all(axis=1) & self.f.smooth)
+        (fine, coarse), (axes, _) = np.linalg.eigh(self.f.hessian(np.array([self._bottoms] * 2), scales))
+        parabolic = agree(fine, coarse) & (fine > EXACT * fine[:, -1:]) & self.f.smooth
+        # On a parabola, slope ÷ curvature is the distance to the bottom.
+        by_slope, in_truth = dot(axes.mT, self.g[:, None]) / fine, dot(axes.mT, (self.end - self.bottom)[:, None])
+        holds = np.abs(by_slope - in_truth) <= 0.5 * np.maximum(np.abs(by_slope), self.left[:, None])
+        return fine[:, -1], np.asarray((holds | ~parabolic).all(axis=1))
 
     @cached_property
     def arrived(self) -> Mask:
         """Near a minimum, inside its bowl, and staying there."""
-        hessians, curvature, parabolic = self._bowl
+        curvature, in_bowl = self._bowl()  # seen from a distant start, much is near that is not yet in the bowl
         if self.memoryless:
             off = np.maximum(self.left, self.next_stride - self.left)
         else:  # passing through is not arriving
@@ -84,8 +86,6 @@ class Ending(Trail):
         closing = self.late.spread(self.bottom) <= CLOSING * self.middle.spread(self.bottom)
         hopping = self.swinging & self.memoryless
         staying = np.where(hopping, closing & (self.rate * curvature < 2), closing | (off <= CLOSE * self.way))
-        # Seen from a distant start, much is near that is not yet in the bowl.
-        in_bowl = ~parabolic | (norm(self.g - dot(hessians, (self.end - self.bottom)[:, None])) <= 0.5 * self.slope)
         on_flat_floor = (self.slope == 0) & (self.loss == self.late.losses[1])
         return np.asarray(self.above_minimum & ((near & staying & in_bowl) | (off <= EXACT * self.way) | on_flat_floor))
 
@@ -153,7 +153,9 @@ class Ending(Trail):
         off = np.maximum(norm(self._flat_spot[0]), self.next_stride)
         faded = self.slope * self.travelled <= FADED * np.abs(self.first_loss - self.loss)
         creeping_up = self.flat_ahead & faded & (off <= np.minimum(BESIDE * self._room, 2 * BESIDE * self.travelled))
-        resting = off <= CLOSE * np.where(self._room < np.inf, self.left, faded * self.travelled) + self.rounding
+        steeper_below = self.slope * self.left <= FADED * (self.loss - self.floor)
+        span = np.where(self._room < np.inf, steeper_below * self.left, faded * self.travelled)
+        resting = off <= CLOSE * span + self.rounding
         return np.asarray(creeping_up | resting)
 
     @cached_property

@@ -50,11 +50,11 @@ def settle(f: Objective, origins: Array, scales: ArrayLike = 1.0) -> Bottoms:
     for turn in range(1, rounds + 1):
         if not len(moving):
             break
-        seen_endless = grounds[moving] != Ground.UNKNOWN
+        was_level = grounds[moving] == Ground.LEVEL
         points[moving], grounds[moving], done = _descend(f, points[moving], scale[moving], horizons[moving])
         scale = np.maximum(scale, norm(points - origins))
         unknown = grounds[moving] == Ground.UNKNOWN
-        done |= seen_endless & ~unknown
+        done |= was_level & (grounds[moving] == Ground.LEVEL)
         if turn % 3 == 2 and len(winding := moving[unknown & ~done]) and f.smooth:
             points[winding] = _short_cut(f, points[winding], scale[winding])
         resting, moving = np.append(resting, moving[unknown & done]), moving[~done]
@@ -179,7 +179,8 @@ def _look_around(f: Objective, points: Array, scales: Array) -> tuple[Array, Ind
     rises = f.J(rings[1]) - f.J(points)[:, None]
     inner, near, far = _slopes(f.dJ(rings), ways, hessians, points)
     inner_peak, near_peak, far_peak = (np.fmax.reduce(each, axis=1) for each in (inner, np.abs(near), np.abs(far)))
-    far[np.abs(far) < FAINTEST * far_peak[:, None]] = 0
+    for slopes, peak in (near, near_peak), (far, far_peak):
+        slopes[np.abs(slopes) < FAINTEST * peak[:, None]] = 0
     # Slope × radius is the fall per decade. Towards a pole it does not die away.
     pole = (inner_peak * radii[0] > 0.5 * near_peak * radii[1]) & (inner_peak > 100 * far_peak)
     jump = (near < 0) & (rises > 1e3 * near_peak[:, None] * radii[2, :, None])

@@ -112,6 +112,9 @@ def test_outcomes_a_lecturer_would_give(case):
         ("e^x-2x", [30], 1, 5, "THROWN"),
         ("x^2y^2", [1, 2], 0.001, 10, "CREEPING"),
         ("x^2+50sin(3x)", [1], 1.05, 400, "GROWING"),
+        ("x^3+y^3-3xy", [60.56, 44.43], 0.005, 10, "CREEPING"),
+        ("(x^2+y^2-1)^2", [30, 36], 5e-5, 400, "CREEPING"),
+        ("x^2+y^4", [1, 1.3], 0.02, 2000, "ARRIVED"),
         ("x^2", [10], 0.1, 0, "CREEPING"),
     ],
 )
