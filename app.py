@@ -27,7 +27,7 @@ def home(visit: Visit) -> None:
     with st.container(horizontal=True, key="cards"):
         for number, lesson in enumerate(LESSONS.values(), 1):
             with st.container(border=True, width=248, height="stretch"):
-                st.image(thumbnail(lesson), width="stretch", alt=_(lesson.title))
+                st.image(thumbnail(lesson.path), width="stretch", alt=_(lesson.title))
                 st.page_link(f"pages/{lesson.path}.py", label=f"**{number}. {_(lesson.title)}**")
                 st.markdown(_(lesson.point))
     st.page_link("pages/practice.py", label=_("**Then practise:** questions that never run out, marked as you go."))

@@ -7,7 +7,7 @@ import numpy as np
 from gd_core.objective import Array
 from gd_ui import engine, figures
 from gd_ui.experiment import CURVES
-from gd_ui.lessons import Lesson
+from gd_ui.lessons import LESSONS
 from gd_ui.readers import link_from
 
 WIDTH, HEIGHT = 220, 150
@@ -15,7 +15,8 @@ COLOURS = ("#c79a10", "#2da04d", "#2f81f7", "#e5484d")
 
 
 @cache
-def thumbnail(lesson: Lesson) -> str:
+def thumbnail(path: str) -> str:
+    lesson = LESSONS[path]
     e = lesson.read(link_from(lesson.opening))
     axes, heights = figures.samples(e.loss, e.window)
     starts = e.starts if "starts" in e.names else (e.start,)

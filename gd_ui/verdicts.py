@@ -35,7 +35,7 @@ WORDS: dict[Reason, tuple[str, str]] = {
         TOO_SMALL,
     ),
     Reason.FALLING: (
-        N_("Step {steps} is at {end}, still going down, but not to a minimum. Loss: {first} → {last}."),
+        N_("Step {steps} is at {end}, still going down, with no minimum in sight. Loss: {first} → {last}."),
         "",
     ),
     Reason.SHORT_STEP: (N_("Step {steps} was short enough to stop, but {end} is no minimum."), TOO_SMALL),
@@ -57,7 +57,7 @@ WORDS: dict[Reason, tuple[str, str]] = {
         N_("Use a smaller rate late, or larger batches."),
     ),
     Reason.GROWING: (
-        N_("It overshoots by more and more: step {steps} is {stride} long. Loss: {first} → {last}."),
+        N_("It overshot by more and more, and step {steps} is at {end}. Loss: {first} → {last}."),
         FAR_TOO_LARGE,
     ),
     Reason.OVERFLOW: (
@@ -66,10 +66,10 @@ WORDS: dict[Reason, tuple[str, str]] = {
     ),
     Reason.SUMMIT: (N_("It rests at {end}, on a maximum. A slope of 0 does not make a minimum."), ELSEWHERE),
     Reason.SADDLE: (N_("It rests at {end}, on a saddle: one way leads up, another still leads down."), ELSEWHERE),
-    Reason.FLAT: (N_("It stalls at {end}, where the ground is flat. That is not a minimum."), ELSEWHERE),
+    Reason.FLAT: (N_("It stalls at {end}, by a flat spot that is not a minimum."), ELSEWHERE),
     Reason.NO_FLOOR: (
         N_("The loss has no floor in this direction. Loss: {first} → {last}."),
-        N_("There is no bottom here for any rate to find."),
+        N_("On this slope there is no bottom to find."),
     ),
     Reason.NO_VALUE: (
         N_("After step {steps}, at {end}, it leaves the domain: the loss has no value there."),
@@ -110,7 +110,8 @@ def full_card(run: gd.Run) -> Card:
     elif reason is Reason.NOISY:
         reason = Reason.NO_MINIMUM
     evidence, advice = WORDS[reason]
-    if reason in (Reason.BOUNCING, Reason.DAMPED) and not (run.plan.plain and run.plan.steady):
+    swings_by_design = reason in (Reason.BOUNCING, Reason.DAMPED) and not (run.plan.plain and run.plan.steady)
+    if swings_by_design or (reason is Reason.CREEPING and start == end and run.undone.any()):
         advice = N_("Lower the rate, or take more steps.")
     return Card(tone, title, _(evidence, **values), advice and _(advice))
 

@@ -39,7 +39,7 @@ def test_a_deep_link_to_a_fresh_server(visit, lesson):
 
 
 def test_the_lesson_goes_on_through_a_restart(visit):
-    tolerated = ("WebSocket", "Client Error", "disconnected", "Cannot send")
+    tolerated = ("WebSocket", "Client Error", "not responding", "Cannot send")
     with serve() as first:
         page = visit("descent?f=x^2+3&start=8&rate=0.2&steps=12", site=first.url, tolerated=tolerated)
         settle(page)

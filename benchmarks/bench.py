@@ -1,0 +1,69 @@
+"""Every figure of docs/performance.md, beside the ordinary Streamlit way.
+
+python run.py bench [engine] [browser] [server] [load] [capacity]
+"""
+
+import asyncio
+import sys
+
+from harness import ROOT, serve
+
+sys.path.insert(0, str(ROOT))
+
+import bench_browser
+import bench_engine
+import students
+
+BASELINE = ROOT / "benchmarks" / "baseline_app.py"
+
+
+def show(name, figures):
+    print(f"{name:<46} {'  '.join(f'{key} {value}' for key, value in figures.items())}", flush=True)
+
+
+def engine():
+    yield from bench_engine.measure()
+
+
+def browser():
+    with serve() as ours, serve(BASELINE) as baseline:
+        yield from bench_browser.measure(ours.url, baseline.url)
+
+
+def server():
+    with serve() as ours, serve(BASELINE) as baseline:
+        yield "baseline", asyncio.run(students.cost_of_interactions(baseline, ""))
+        for page in students.PAGES:
+            yield page, asyncio.run(students.cost_of_interactions(ours, page))
+
+
+def _lecture(size, seconds, script=ROOT / "app.py", troublemaker=None):
+    """On a new server that has shown each page once, as it has after the instructor's demo."""
+    pages = ("",) if script == BASELINE else students.PAGES
+    with serve(script) as fresh:
+        for page in pages:
+            asyncio.run(students.cost_of_interactions(fresh, page, turns=1))
+        return asyncio.run(students.lecture(fresh, pages, size, seconds, troublemaker))
+
+
+def load():
+    yield "150 students, 3 minutes", _lecture(150, 180)
+    yield "the same, and one with the heaviest inputs", _lecture(150, 180, troublemaker=students.heavy_student)
+
+
+def capacity():
+    """Larger and larger classes, for 40 s each, until one does not hold."""
+    for name, script, sizes in (("baseline", BASELINE, range(20, 200, 10)), ("ours", ROOT / "app.py", range(100, 400, 25))):
+        for size in sizes:
+            figures = _lecture(size, 40, script)
+            yield f"{name}, {size} students", figures
+            if figures["errors"] or figures["p95_ms"] > 300 or figures["peak_mb"] > 690:
+                break
+
+
+if __name__ == "__main__":
+    benchmarks = {each.__name__: each for each in (engine, browser, server, load, capacity)}
+    for name in sys.argv[1:] or benchmarks:
+        print(f"\n{name}")
+        for row in benchmarks[name]():
+            show(*row)

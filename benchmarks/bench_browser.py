@@ -1,0 +1,158 @@
+"""The pages in headless Chromium at 1366×768. Figures are medians."""
+
+import time
+from statistics import median
+
+import drag_meter
+from harness import launch
+from playwright.sync_api import sync_playwright
+from students import PAGES, heaviest_formula, heaviest_table
+
+VIEWPORT = {"width": 1366, "height": 768}
+# When each thing was first painted, by the page's own clock.
+FIRSTS = """
+window.firsts = {};
+new MutationObserver(() => {
+  for (const [name, selector] of Object.entries({chart: ".scatterlayer path", axes: ".xtick"})) {
+    if (name in firsts || !document.querySelector(selector)) continue;
+    firsts[name] = 0;
+    requestAnimationFrame(() => setTimeout(() => { firsts[name] = performance.now(); }));
+  }
+}).observe(document, {childList: true, subtree: true});
+for (const name of ["keydown", "pointerup", "change"]) {
+  addEventListener(name, (event) => { if (name != "change" || event.target.type == "file") window.acted = performance.now(); }, true);
+}
+"""
+
+
+def opened(browser, url):
+    page = browser.new_page(viewport=VIEWPORT, reduced_motion="reduce", locale="en")
+    page.add_init_script(FIRSTS)
+    page.goto(url)
+    page.wait_for_function("firsts.axes")
+    return page
+
+
+def watched(browser, url):
+    page = opened(browser, url)
+    page.wait_for_timeout(2000)
+    page.locator(drag_meter.TRACES).first.evaluate(drag_meter.WATCH, drag_meter.TRACES)
+    return page
+
+
+def first_chart(playwright, url):
+    browser = launch(playwright)
+    firsts = opened(browser, url).evaluate("firsts")
+    browser.close()
+    return firsts
+
+
+def to_new_picture(page, act, values):
+    """From the key or click to the next different picture."""
+    waits = []
+    for value in values:
+        page.wait_for_timeout(700)
+        page.evaluate("redraws.length = 0")
+        act(page, value)
+        page.wait_for_function("redraws.some(time => time > acted)", polling=200)
+        waits.append(page.evaluate("redraws.find(time => time > acted) - acted"))
+    return {"ms": round(median(waits)), "worst_ms": round(max(waits))}
+
+
+def typing(name):
+    def act(page, text):
+        field = page.get_by_role("textbox", name=name).first
+        field.fill(str(text))
+        page.wait_for_timeout(100)
+        field.press("Enter")
+
+    return act
+
+
+def clicking(role, name=None):
+    return lambda page, value: page.get_by_role(role, name=name or value).first.click()
+
+
+def click_chart(page, share):
+    area = page.locator("[data-panel=landscape] .dl-over").bounding_box()
+    page.mouse.click(area["x"] + share * area["width"], area["y"] + 0.4 * area["height"])
+
+
+def upload(page, table):
+    page.locator("input[type=file]").set_input_files({"name": "a.csv", "mimeType": "text/csv", "buffer": table.encode()})
+
+
+ONE = ["x^2/3+cos(2x)", "x ln(x)+1/x", "(x-2)^4+x", "sqrt(x^2+2)-x/3", "e^x+e^(-3x)"]
+TWO = ["(x+2y-7)^2+(2x+y-5)^2", "x^2+xy+3y^2-x", "sin(x)+y^2/4", "ln(1+x^2)+cosh(y)", "x^4+y^4-4xy"]
+CONTROLS = [
+    ("exact rate", "descent", None, typing("Learning rate"), [0.123, 0.234, 0.345, 0.456, 0.567]),
+    ("steps", "descent", "More settings", typing("Steps"), [3, 14, 5, 16, 7]),
+    ("experiment", "descent", None, clicking("radio"), ["A large rate", "Four steps", "A lucky", "A good rate", "Where NaN"]),
+    ("new formula, 1-D", "descent", None, typing("Formula"), ONE),
+    ("view", "learning_rate", None, clicking("radio"), ["Try a ladder", "Scale with", "Change it", "Four curves"]),
+    ("log axis", "learning_rate", None, clicking("switch", "Log axis"), range(5)),
+    ("added start", "local_minima", None, click_chart, [0.1, 0.3, 0.6, 0.7, 0.8]),
+    ("standardise", "logistic_valley", None, clicking("switch", "Standardise"), range(5)),
+    ("race", "surfaces", None, clicking("switch", "Race"), range(5)),
+    ("new formula, 2-D", "surfaces", None, typing("Formula"), TWO),
+    ("heaviest formula", "surfaces", None, typing("Formula"), [heaviest_formula(seed) for seed in range(3)]),
+    *((f"table of {rows} rows", "logistic_valley", "Your own data", upload, [heaviest_table(seed, rows) for seed in range(3)]) for rows in (1000, 10_000)),
+]
+
+
+def playback(page):
+    page.get_by_role("button", name="Play", exact=True).click()
+    page.wait_for_timeout(300)
+    began = page.evaluate("performance.now()")
+    page.wait_for_timeout(1500)
+    return round(page.evaluate("began => 1000 * redraws.filter(time => time > began).length / (performance.now() - began)", began))
+
+
+def start_drag(page):
+    area = page.locator("[data-panel=landscape] .dl-over").bounding_box()
+    page.mouse.move(area["x"] + 30, area["y"] + 30)
+    page.mouse.down()
+    began, end = page.evaluate("performance.now()"), time.monotonic() + 3
+    while (left := end - time.monotonic()) > 0:
+        page.mouse.move(area["x"] + area["width"] * (0.9 - left / 4), area["y"] + area["height"] * (0.1 + left / 5))
+    paths = page.evaluate("began => 1000 * redraws.filter(time => time > began).length / (performance.now() - began)", began)
+    page.mouse.up()
+    return round(paths, 1)
+
+
+def measure(ours, baseline):
+    urls = {"baseline": baseline} | {page: f"{ours}/{page}" for page in (*PAGES[:5], "surfaces?race=1")}
+    for name, url in urls.items():
+        yield f"drag, {name}", drag_meter.measure(url, "Learning rate")
+
+    with sync_playwright() as playwright:
+        # In turns, so that a slow spell of the machine falls on all alike.
+        rounds = [{name: first_chart(playwright, url) for name, url in urls.items()} for _ in range(5)]
+        for name in urls:
+            yield f"first paint, {name}", {f"{what}_ms": round(median(each[name][what] for each in rounds)) for what in ("chart", "axes")}
+
+        browser = launch(playwright)
+        for name, url in list(urls.items())[1:]:
+            page = watched(browser, url)
+            figures = {"playback_per_s": playback(page)}
+            page.get_by_role("slider", name="Step").press("End")
+            if name in ("logistic_valley", "surfaces"):
+                figures["start_drag_paths_per_s"] = start_drag(page)
+            yield f"motion, {name}", figures
+            page.close()
+
+        page = watched(browser, baseline)
+        yield "control, baseline slider", to_new_picture(page, click_slider, [0.1, 0.3, 0.5, 0.2, 0.4])
+        page.close()
+        for name, path, fold, act, values in CONTROLS:
+            page = watched(browser, f"{ours}/{path}")
+            if fold:
+                page.get_by_text(fold).click()
+                page.wait_for_timeout(2000)
+            yield f"control, {name}", to_new_picture(page, act, values)
+            page.close()
+
+
+def click_slider(page, share):
+    at = page.get_by_role("slider").first.evaluate(drag_meter.GEOMETRY)
+    page.mouse.click(at["left"] + share * at["width"], at["y"])
