@@ -104,8 +104,9 @@ def record(f: Objective, starts: ArrayLike, rates: ArrayLike, plan: Plan) -> Run
         lost[ending], short[ending] = fell_off[first, ending], ~fell_off[first, ending]
         lengths[ending] = done + first + short[ending]
         done = new.stop - 1
-    kept = slice(done + 1)
-    return Runs(f, plan, α, points[kept], losses[kept], used[kept], directions[kept], lengths, short, lost)
+    if done < plan.steps:  # let go of the room that was not needed
+        points, losses, used, directions = (each[: done + 1].copy() for each in (points, losses, used, directions))
+    return Runs(f, plan, α, points, losses, used, directions, lengths, short, lost)
 
 
 @np.errstate(all="ignore")

@@ -12,6 +12,7 @@ from gd_ui.address import written
 from gd_ui.i18n import _, explain, literal
 from gd_ui.lessons import LESSONS
 from gd_ui.readers import Link
+from gd_ui.turns import turn
 from gd_ui.visit import Visit, current
 
 PAGE_CSS, PROJECTOR_CSS = ((Path(__file__).parent / name).read_text("utf-8") for name in ("page.css", "projector.css"))
@@ -37,7 +38,8 @@ def frame(title: str, body: Callable[[Visit], None], arrive: Callable[[Visit], o
         if waiting and visit.greeted:
             st.rerun()
         i18n.language.set(visit.reading)
-        body(visit)
+        with turn():
+            body(visit)
 
     rerunnable()
 

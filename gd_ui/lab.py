@@ -68,22 +68,29 @@ class Lab(Controls):
             self.toolbar.button(label, key=name, on_click=self.visit.change, args=({name: ""},))
 
     def play(self, scene: Scene) -> None:
-        visit, e, focus = self.visit, self.e, scene.runners[scene.focus]
+        visit, e = self.visit, self.e
         self.projector = Projector(scene, draft=visit.draft, hints=not e.challenge, settings=e.names)
-        self.run = self.projector.run(focus)
         switches = [{"setting": name, "label": label, "on": getattr(e, name)} for name, label in scene.switches.items()]
-        self.sent = self.projector.describe(self.lesson.path, visit.exchange(), hidden=e.hide)
-        self.sent |= {"link": e.link, "switches": [] if e.challenge else switches}
-        message, visit.parts = wire.message(self.sent, visit.parts)
+        extras = {"link": e.link, "switches": [] if e.challenge else switches}
+        message, visit.parts = wire.message(self._described() | extras, visit.parts)
         component.mount(message, f"player {self.lesson.path}", visit.hear)
         if e.challenge and visit.greeted:
             with self.toolbar:
-                self._challenge(engine.run(self.projector.own(focus)[0]))
+                self._challenge()
 
-    def _challenge(self, sweep: gd.Batch) -> None:
+    # A visitor's widgets keep the lab alive, so it holds no runs itself and asks the cache for them.
+
+    @property
+    def run(self) -> gd.Run:
+        return self.projector.run(self.projector.focus)
+
+    def _described(self) -> dict[str, object]:
+        return self.projector.describe(self.lesson.path, self.visit.exchange(), hidden=self.e.hide)
+
+    def _challenge(self) -> None:
         if self.run.outcome is gd.Outcome.CONVERGED and not self.e.hide:
             text = _("Challenge met: the minimum within {steps} steps.")
-        elif any(run.outcome is gd.Outcome.CONVERGED for run in sweep):
+        elif any(run.outcome is gd.Outcome.CONVERGED for run in self.run.batch):
             text = _("Challenge: find a learning rate that reaches the minimum within {steps} steps.")
         else:
             text = _("No rate on this slider reaches the minimum within {steps} steps, so this is no challenge.")
@@ -103,7 +110,7 @@ class Lab(Controls):
             else:
                 takeaways.table(self.run)
         for _open in self.fold("take", _("Take it with you")):
-            takeaways.buttons(self.lesson.path, self.run, self.projector.runs(), self.sent)
+            takeaways.buttons(self.lesson.path, self.run, self.projector.runs(), self._described())
 
 
 def _reading(f: gd.Formula) -> str:

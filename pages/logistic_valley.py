@@ -13,7 +13,7 @@ from gd_ui.scenes.valley import comparison, valley
 def page(lab: Lab, e: Experiment) -> None:
     lab.play(valley(e))
     if not e.challenge and lab.visit.greeted:
-        lab.toolbar.markdown(_(lab.lesson.point) if e.hide or lab.visit.draft else comparison(e, lab.run))
+        lab.toolbar.markdown(_(lab.lesson.point) if e.hide else comparison(e))
     lab.redone()
     if e.link["data"] == "file" and not lab.folded_away:
         st.markdown(_("This table is too large for a link. Send its file along with the link."))

@@ -42,6 +42,7 @@ class Projector:
         self, scene: Scene, *, draft: bool = False, hints: bool = True, settings: Collection[str] = ()
     ) -> None:
         self.scene, self.hints, self.settings = scene, hints, settings
+        self.focus = scene.runners[scene.focus]
         self.stops = {slider.setting: self._stops(slider) for slider in scene.sliders}
         self.live = {
             slider.setting: not draft and self._most_stops(slider) >= engine.FEWEST_STOPS for slider in scene.sliders
@@ -57,7 +58,7 @@ class Projector:
             "hidden": hidden,
             "words": words(),
             "layout": scene.layout,
-            "focus": scene.runners[scene.focus].id,
+            "focus": self.focus.id,
             "panels": [_packed(panel) for panel in scene.panels],
             "runners": {runner.id: self._runner(runner) for runner in scene.runners},
             "sliders": [self._slider(slider) for slider in scene.sliders],
@@ -111,8 +112,7 @@ class Projector:
             for runner in driven
             if self.live[slider.setting]
         }
-        focus = self.scene.runners[self.scene.focus]
-        focus = focus if focus in driven else driven[0]
+        focus = self.focus if self.focus in driven else driven[0]
         return {
             "setting": slider.setting,
             "label": slider.label,
@@ -157,7 +157,7 @@ class Projector:
         places = [place for mark in marks if mark.runner == runner.id for place in (mark.x, mark.y, mark.z) if place]
         names = {name for place in places for name in ([place] if isinstance(place, str) else place)}
         names |= {"step"} | {"group" for mark in marks if mark.runner == runner.id and mark.group is not None}
-        if runner.trial == self.scene.runners[self.scene.focus].trial or self.scene.layout == "columns":
+        if runner.trial == self.focus.trial or self.scene.layout == "columns":
             names.add("arithmetic")
         return Cut(runner.film or Film, self.scene.window, tuple(sorted(names - {"1"})), self.scene.layout == "board")
 

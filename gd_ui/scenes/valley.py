@@ -5,8 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 import gd_core as gd
-from gd_core.objective import norm
-from gd_core.runs import Plan
+from gd_core.runs import MAX_STEPS
 from gd_core.terrain import curvatures
 from gd_ui import engine, figures
 from gd_ui.experiment import Experiment
@@ -69,36 +68,29 @@ def _data_figure(f: gd.Fit, standardised: bool) -> Part:
     )
 
 
-def comparison(e: Experiment, own: gd.Run) -> str:
-    """The shape of the valley and the steps it takes, with x as given and standardised."""
-    raw, standard = (engine.fit(e.data, e.model, standardise) for standardise in (False, True))
-    if raw.minimum is None:
-        if np.ptp(raw.y) == 0:
+def comparison(e: Experiment) -> str:
+    """The valley's shape and the steps it takes, with x as given and standardised. (0, 0) is the same model in both."""
+    fits = [engine.fit(e.data, e.model, standardise) for standardise in (False, True)]
+    if fits[0].minimum is None:
+        if np.ptp(fits[0].y) == 0:
             return _("**No minimum:** all rows are of one class, so the weights grow for ever.")
         return _("**No minimum:** one threshold separates the classes, so the weights grow for ever.")
-    # The same model as the start, written in the other weights.
-    (w0, w1), mean, deviation = e.start, float(raw.x.mean()), float(raw.x.std())
-    twin = (w0 - w1 * mean / deviation, w1 / deviation) if e.standardise else (w0 + w1 * mean, w1 * deviation)
-    texts = []
-    for f, standardise in ((raw, False), (standard, True)):
-        trial = engine.Trial(
-            f, (e.start if standardise == e.standardise else twin,), e.rate, Plan(e.steps, LEVEL * e.rate)
-        )
-        if e.rate >= engine.limit(f, engine.window_for(f), 0):
-            count = _("never")
-        elif (steps := _first_level(own) if own.f == f and own.plan.steady else _steps_to_level(trial)) is None:
-            count = _("over {steps} steps", steps=f"{e.steps:,}")
-        else:
-            count = _("{steps} steps", steps=f"{steps:,}")
-        texts.append(
-            _("**{count}** (condition number {condition})", count=count, condition=number(condition_number(f), 3))
-        )
-    return _(
-        "To reach ‖∇J‖ < 10⁻⁶ at rate {rate}: x as given, {raw}; standardised, {standard}.",
-        rate=number(e.rate),
-        raw=texts[0],
-        standard=texts[1],
+    raw, standard = (
+        _("**{count}** (condition number {condition})", count=_count(f, e.rate, e.steps), condition=number(condition_number(f), 3))
+        for f in fits
     )
+    text = _("From (0, 0) to ‖∇J‖ < 10⁻⁶ at rate {rate}: x as given, {raw}; standardised, {standard}.")
+    return text.format(rate=number(e.rate), raw=raw, standard=standard)
+
+
+@remember_worded
+def _count(f: gd.Fit, rate: float, most: int) -> str:
+    if rate >= engine.limit(f, engine.window_for(f), 0):
+        return _("never")
+    run = gd.descend(f, [0, 0], rate, min(most + 1, MAX_STEPS), tolerance=LEVEL * rate)
+    if run.batch.runs.short[0]:  # the step that stops a run is the first from a level point
+        return _("{steps} steps", steps=f"{run.steps - 1:,}")
+    return _("over {steps} steps", steps=f"{most:,}")
 
 
 @remember
@@ -106,15 +98,3 @@ def condition_number(f: gd.Fit) -> float:
     """From the determinant, which stays accurate when the smaller curvature is lost in the larger one's rounding."""
     at = np.zeros((1, 2)) if f.minimum is None else f.minimum[None]
     return float(curvatures(f, at)[0, -1] ** 2 / np.linalg.det(f.hessian(at))[0])
-
-
-@remember
-def _steps_to_level(trial: engine.Trial) -> int | None:
-    return _first_level(gd.descend(trial.f, trial.starts[0], trial.rate, trial.plan.steps, trial.plan.tolerance))
-
-
-def _first_level(run: gd.Run) -> int | None:
-    """Plain descent's direction is the gradient at the point before."""
-    gradients = np.r_[run.batch.runs.directions[1 : run.steps + 1, run.index], run.f.gradient(run.points[-1:])]
-    level = np.flatnonzero(norm(gradients) < LEVEL)
-    return int(level[0]) if len(level) else None
