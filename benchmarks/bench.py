@@ -53,7 +53,10 @@ def load():
 
 def capacity():
     """Larger and larger classes, for 40 s each, until one does not hold."""
-    for name, script, sizes in (("baseline", BASELINE, range(20, 200, 10)), ("ours", ROOT / "app.py", range(100, 400, 25))):
+    for name, script, sizes in (
+        ("baseline", BASELINE, range(20, 200, 10)),
+        ("ours", ROOT / "app.py", range(100, 400, 25)),
+    ):
         for size in sizes:
             figures = _lecture(size, 40, script)
             yield f"{name}, {size} students", figures

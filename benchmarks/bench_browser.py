@@ -20,7 +20,9 @@ new MutationObserver(() => {
   }
 }).observe(document, {childList: true, subtree: true});
 for (const name of ["keydown", "pointerup", "change"]) {
-  addEventListener(name, (event) => { if (name != "change" || event.target.type == "file") window.acted = performance.now(); }, true);
+  addEventListener(name, ({target}) => {
+    if (name != "change" || target.type == "file") window.acted = performance.now();
+  }, true);
 }
 """
 
@@ -79,7 +81,9 @@ def click_chart(page, share):
 
 
 def upload(page, table):
-    page.locator("input[type=file]").set_input_files({"name": "a.csv", "mimeType": "text/csv", "buffer": table.encode()})
+    page.locator("input[type=file]").set_input_files(
+        {"name": "a.csv", "mimeType": "text/csv", "buffer": table.encode()}
+    )
 
 
 ONE = ["x^2/3+cos(2x)", "x ln(x)+1/x", "(x-2)^4+x", "sqrt(x^2+2)-x/3", "e^x+e^(-3x)"]
@@ -87,7 +91,13 @@ TWO = ["(x+2y-7)^2+(2x+y-5)^2", "x^2+xy+3y^2-x", "sin(x)+y^2/4", "ln(1+x^2)+cosh
 CONTROLS = [
     ("exact rate", "descent", None, typing("Learning rate"), [0.123, 0.234, 0.345, 0.456, 0.567]),
     ("steps", "descent", "More settings", typing("Steps"), [3, 14, 5, 16, 7]),
-    ("experiment", "descent", None, clicking("radio"), ["A large rate", "Four steps", "A lucky", "A good rate", "Where NaN"]),
+    (
+        "experiment",
+        "descent",
+        None,
+        clicking("radio"),
+        ["A large rate", "Four steps", "A lucky", "A good rate", "Where NaN"],
+    ),
     ("new formula, 1-D", "descent", None, typing("Formula"), ONE),
     ("view", "learning_rate", None, clicking("radio"), ["Try a ladder", "Scale with", "Change it", "Four curves"]),
     ("log axis", "learning_rate", None, clicking("switch", "Log axis"), range(5)),
@@ -96,7 +106,16 @@ CONTROLS = [
     ("race", "surfaces", None, clicking("switch", "Race"), range(5)),
     ("new formula, 2-D", "surfaces", None, typing("Formula"), TWO),
     ("heaviest formula", "surfaces", None, typing("Formula"), [heaviest_formula(seed) for seed in range(3)]),
-    *((f"table of {rows} rows", "logistic_valley", "Your own data", upload, [heaviest_table(seed, rows) for seed in range(3)]) for rows in (1000, 10_000)),
+    *(
+        (
+            f"table of {rows} rows",
+            "logistic_valley",
+            "Your own data",
+            upload,
+            [heaviest_table(seed, rows) for seed in range(3)],
+        )
+        for rows in (1000, 10_000)
+    ),
 ]
 
 
@@ -105,7 +124,11 @@ def playback(page):
     page.wait_for_timeout(300)
     began = page.evaluate("performance.now()")
     page.wait_for_timeout(1500)
-    return round(page.evaluate("began => 1000 * redraws.filter(time => time > began).length / (performance.now() - began)", began))
+    return round(
+        page.evaluate(
+            "began => 1000 * redraws.filter(time => time > began).length / (performance.now() - began)", began
+        )
+    )
 
 
 def start_drag(page):
@@ -115,7 +138,9 @@ def start_drag(page):
     began, end = page.evaluate("performance.now()"), time.monotonic() + 3
     while (left := end - time.monotonic()) > 0:
         page.mouse.move(area["x"] + area["width"] * (0.9 - left / 4), area["y"] + area["height"] * (0.1 + left / 5))
-    paths = page.evaluate("began => 1000 * redraws.filter(time => time > began).length / (performance.now() - began)", began)
+    paths = page.evaluate(
+        "began => 1000 * redraws.filter(time => time > began).length / (performance.now() - began)", began
+    )
     page.mouse.up()
     return round(paths, 1)
 
@@ -129,7 +154,10 @@ def measure(ours, baseline):
         # In turns, so that a slow spell of the machine falls on all alike.
         rounds = [{name: first_chart(playwright, url) for name, url in urls.items()} for _ in range(5)]
         for name in urls:
-            yield f"first paint, {name}", {f"{what}_ms": round(median(each[name][what] for each in rounds)) for what in ("chart", "axes")}
+            yield (
+                f"first paint, {name}",
+                {f"{what}_ms": round(median(each[name][what] for each in rounds)) for what in ("chart", "axes")},
+            )
 
         browser = launch(playwright)
         for name, url in list(urls.items())[1:]:

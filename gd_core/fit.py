@@ -29,7 +29,8 @@ def logistic(x: Array, y: Array) -> tuple[Function, Function]:
         return np.asarray(softplus @ np.full(len(x), 1 / len(x)))
 
     def dJ(θ: Array) -> Array:
-        return np.asarray(np.tanh(θ.dot(half)).dot(share) + middle)  # sigmoid(m) = (tanh(m/2) + 1) / 2
+        g: Array = np.tanh(θ.dot(half)).dot(share) + middle  # sigmoid(m) = (tanh(m/2) + 1) / 2
+        return g
 
     return J, dJ
 

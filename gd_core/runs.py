@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import chain, islice
 from numbers import Integral, Real
 from typing import Self
 
@@ -91,7 +91,8 @@ def record(f: Objective, starts: ArrayLike, rates: ArrayLike, plan: Plan) -> Run
     steps, stretch, done = _steps(f, θ, α, plan), int(np.clip(400_000 / (len(θ) * (f.work + 10)), 8, 128)), 0
     while done < lengths.max():
         new = slice(done + 1, min(done + stretch, plan.steps) + 1)
-        points[new], used[new, :, None], directions[new] = zip(*islice(steps, new.stop - new.start), strict=True)
+        taken = np.concatenate(list(chain.from_iterable(islice(steps, new.stop - new.start)))).reshape(-1, 3, *θ.shape)
+        points[new], used[new], directions[new] = taken[:, 0], taken[:, 1, :, 0], taken[:, 2]
         losses[new] = f.J(points[new])
         fell_off = ~np.isfinite(losses[new] + 0 * norm(points[new]))
         stops = fell_off
@@ -130,7 +131,8 @@ def was_undone(before: Array, tried: Array, after: Array) -> Mask:
 
 
 def _steps(f: Objective, θ: Array, α: Array, plan: Plan) -> Iterator[tuple[Array, Array, Array]]:
-    return walk(f.J, f.gradients(), θ, α[:, None], plan.optimizer, plan.schedule)
+    rates = np.zeros_like(θ, order="A") + α[:, None]  # NumPy is quickest on arrays of one shape
+    return walk(f.J, f.gradients(), θ, rates, plan.optimizer, plan.schedule)
 
 
 def _checked(f: Objective, starts: ArrayLike, rates: ArrayLike) -> tuple[Array, Array]:

@@ -1,6 +1,6 @@
 """Streamlit widgets that show a lesson's settings and change them."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 import streamlit as st
@@ -15,6 +15,7 @@ class Controls:
     def __init__(self, lesson: Lesson, visit: Visit) -> None:
         self.lesson, self.visit = lesson, visit
         self.e = visit.open(lesson)
+        self.unfolded = False
 
     @property
     def folded_away(self) -> bool:
@@ -45,8 +46,9 @@ class Controls:
         now, options = self.e.link[name].partition(":")[0].lower(), list(names)
         self.control(st.segmented_control, name, label, now, self._setter(name), options=options, format_func=names.get)
 
-    def experiments(self, links: Mapping[str, str]) -> None:
-        """One-click experiments, each a link."""
+    def experiments(self, experiments: Iterable[tuple[str, str]]) -> None:
+        """One-click experiments, each a name and a link."""
+        links = {_(name): link for name, link in experiments}
 
         def load(name: str) -> None:
             self.visit.load(link_from(links[name]))
@@ -60,6 +62,7 @@ class Controls:
             return
         box = st.expander(label, key=f"{self.lesson.path} {name}", on_change=setattr, args=(self.visit, "acted", True))
         if box.open:
+            self.unfolded = True
             with box:
                 yield
 

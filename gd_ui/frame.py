@@ -27,16 +27,13 @@ def frame(title: str, body: Callable[[Visit], None], arrive: Callable[[Visit], o
     st.html(f"<style>{PAGE_CSS}{PROJECTOR_CSS * visit.presenting}</style>")
     navigation = st.container(horizontal=True, vertical_alignment="center", key="frame")
     # Widgets and typeset formulas load code of their own, which would hold up a lesson's first picture.
-    waiting = visit.page in LESSONS and not visit.greeted
-    if not waiting:
+    if visit.greeted:
         with navigation:
             _header(visit)
     visit.acted = True  # the address has been read
 
-    @st.fragment
+    @st.fragment(key="page")
     def rerunnable() -> None:
-        if waiting and visit.greeted:
-            st.rerun()
         i18n.language.set(visit.reading)
         with turn():
             body(visit)

@@ -1,5 +1,6 @@
 """A lesson's workbench: the formula above, the player in the middle, and what to read and take away below."""
 
+import re
 from collections.abc import Callable
 
 import streamlit as st
@@ -9,14 +10,17 @@ from gd_ui import engine, takeaways
 from gd_ui.controls import Controls
 from gd_ui.experiment import Experiment
 from gd_ui.frame import frame, report
-from gd_ui.i18n import _
+from gd_ui.i18n import _, language
 from gd_ui.landscapes import LANDSCAPES
 from gd_ui.lessons import LESSONS, Lesson
 from gd_ui.numerals import exact
 from gd_ui.player import component, wire
 from gd_ui.player.projector import Projector
 from gd_ui.player.scene import Scene
+from gd_ui.turns import turn
 from gd_ui.visit import Visit
+
+PLAYERS_OWN = re.compile(r"rate.*|starts?|log|field|solid")
 
 
 def lesson(path: str) -> Callable[[Callable[["Lab", Experiment], None]], None]:
@@ -35,6 +39,9 @@ def lesson(path: str) -> Callable[[Callable[["Lab", Experiment], None]], None]:
 class Lab(Controls):
     def __init__(self, lesson: Lesson, visit: Visit) -> None:
         super().__init__(lesson, visit)
+        self.on_page, self.troubled = self.e.link, bool(visit.problems)  # as the page around the player shows them
+        self.watched: set[str] = set()  # settings of the player's own that the page shows too
+        self.alone = False
         # Fixed places, so that the player is not rebuilt when a message comes or goes above it.
         self.toolbar = st.container(horizontal=True, vertical_alignment="center", key="toolbar")
         with st.container():
@@ -67,16 +74,45 @@ class Lab(Controls):
             label = _("After step {step} the rate is {rate}. Undo", step=redo.after, rate=exact(redo.late_rate))
             self.toolbar.button(label, key=name, on_click=self.visit.change, args=({name: ""},))
 
-    def play(self, scene: Scene) -> None:
-        visit, e = self.visit, self.e
-        self.projector = Projector(scene, draft=visit.draft, hints=not e.challenge, settings=e.names)
-        switches = [{"setting": name, "label": label, "on": getattr(e, name)} for name, label in scene.switches.items()]
-        extras = {"link": e.link, "switches": [] if e.challenge else switches}
-        message, visit.parts = wire.message(self._described() | extras, visit.parts)
-        component.mount(message, f"player {self.lesson.path}", visit.hear)
-        if e.challenge and visit.greeted:
+    def play(self, build: Callable[[Experiment], Scene]) -> None:
+        """Show the scene of the experiment. What is done in the player reruns the player alone, where it can."""
+        visit = self.visit
+
+        def show() -> None:
+            e, scene = self.e, build(self.e)
+            self.projector = Projector(scene, draft=visit.draft, hints=not e.challenge, settings=e.names)
+            switches = [
+                {"setting": name, "label": text, "on": getattr(e, name)} for name, text in scene.switches.items()
+            ]
+            extras = {"link": e.link, "switches": [] if e.challenge else switches}
+            message, visit.parts = wire.message(self._described() | extras, visit.parts)
+            component.mount(message, f"player {self.lesson.path}", self._hear)
+
+        @st.fragment
+        def stage() -> None:
+            if not self.alone:
+                return show()
+            language.set(visit.reading)
+            self.e = visit.open(self.lesson)
+            with turn():
+                return show()
+
+        stage()
+        self.alone = True
+        if self.e.challenge and visit.greeted:
             with self.toolbar:
                 self._challenge()
+
+    def _hear(self, edit: dict[str, object]) -> None:
+        visit = self.visit
+        visit.hear(edit)
+        if "hello" in edit:
+            st.rerun()
+        now = visit.links[self.lesson.path]
+        changed = {name for name in self.e.names if now.get(name) != self.on_page.get(name)}
+        elsewhere = {name for name in changed if name in self.watched or not PLAYERS_OWN.fullmatch(name)}
+        if not visit.draft and (elsewhere or self.unfolded or self.e.challenge or visit.problems or self.troubled):
+            st.rerun("page")
 
     # A visitor's widgets keep the lab alive, so it holds no runs itself and asks the cache for them.
 

@@ -1,40 +1,42 @@
 """Lesson 1: one ball, one slope, one step at a time."""
 
 from gd_ui.experiment import Experiment
-from gd_ui.i18n import _
+from gd_ui.i18n import N_, _
 from gd_ui.lab import Lab, lesson
 from gd_ui.landscapes import QUARTIC
 from gd_ui.panels import landscape, losses, step_arrow, tangent, vertical
 from gd_ui.player.scene import Runner, Scene, Slider
 
+ON_QUARTIC = f"f={QUARTIC}&rate=0.01&steps=1000&tolerance=1e-5"
+EXPERIMENTS = [
+    (N_("Four steps by hand"), "f=θ^2&start=1&rate=0.4&steps=4&window=-1.2,1.2"),
+    (N_("Near 0, never on it"), "f=x^2&start=10&rate=0.2&steps=10&window=-12,12"),
+    (N_("A large rate blows up"), "f=x^2&start=10&rate=1.1&steps=10&window=-40,40"),
+    (N_("A lucky start"), f"{ON_QUARTIC}&start=5&window=-5,5"),
+    (N_("The usual start"), f"{ON_QUARTIC}&start=6&window=-2,6.5"),
+    (N_("Stopped, but no minimum"), f"{ON_QUARTIC}&start=7&window=-2.5,4"),
+    (N_("Where NaN comes from"), f"{ON_QUARTIC}&start=8&window=-9,9"),
+    (N_("A good rate of 20"), "f=x^2/100&start=10&rate=20&steps=10&window=-12,12"),
+    (N_("Only the slope's sign"), "f=|x|&start=1.05&rate=0.3&steps=12&window=-1.5,1.5"),
+]
 
-@lesson("descent")
-def page(lab: Lab, e: Experiment) -> None:
-    lab.formula(sizes=(1,))
-    lab.redone()
 
+def one_ball(e: Experiment) -> Scene:
     ball = Runner("ball", e.trial)
     slope = [tangent(ball)] if e.size == 1 else []
     panels = [landscape(e.window, [ball], [*slope, step_arrow(ball, vertical(e.f))]), losses(e.window, [ball])]
     sliders = [Slider("rate", _("Learning rate"))]
     if e.size == 1 and not e.challenge:
         sliders.append(Slider("start", _("Start")))
-    lab.play(Scene(e.window, panels, [ball], sliders))
+    return Scene(e.window, panels, [ball], sliders)
 
-    quartic = f"f={QUARTIC}&rate=0.01&steps=1000&tolerance=1e-5"
-    lab.experiments(
-        {
-            _("Four steps by hand"): "f=θ^2&start=1&rate=0.4&steps=4&window=-1.2,1.2",
-            _("Near 0, never on it"): "f=x^2&start=10&rate=0.2&steps=10&window=-12,12",
-            _("A large rate blows up"): "f=x^2&start=10&rate=1.1&steps=10&window=-40,40",
-            _("A lucky start"): f"{quartic}&start=5&window=-5,5",
-            _("The usual start"): f"{quartic}&start=6&window=-2,6.5",
-            _("Stopped, but no minimum"): f"{quartic}&start=7&window=-2.5,4",
-            _("Where NaN comes from"): f"{quartic}&start=8&window=-9,9",
-            _("A good rate of 20"): "f=x^2/100&start=10&rate=20&steps=10&window=-12,12",
-            _("Only the slope's sign"): "f=|x|&start=1.05&rate=0.3&steps=12&window=-1.5,1.5",
-        }
-    )
+
+@lesson("descent")
+def page(lab: Lab, e: Experiment) -> None:
+    lab.formula(sizes=(1,))
+    lab.redone()
+    lab.play(one_ball)
+    lab.experiments(EXPERIMENTS)
     lab.explain(
         _(
             r"Gradient descent repeats one move: $\theta \leftarrow \theta - \alpha\,J'(\theta)$. The tangent shows"

@@ -3,13 +3,28 @@
 import streamlit as st
 
 from gd_ui.experiment import CURVES, SCHEDULES, Experiment
-from gd_ui.i18n import _
+from gd_ui.i18n import N_, _
 from gd_ui.lab import Lab, lesson
 from gd_ui.landscapes import SHARP
+from gd_ui.lessons import LESSONS
 from gd_ui.scenes import rates
 from gd_ui.verdicts import TITLES
 
 SCENES = {"curves": rates.four_curves, "ladder": rates.ladder, "rows": rates.data_size, "schedules": rates.schedules}
+
+EXPERIMENTS = [
+    (N_("All four colours"), LESSONS["learning_rate"].opening),
+    (
+        N_("A parabola never levels off high"),
+        "f=x^2&start=10&rate_a=0.003&rate_b=0.2&rate_c=0.99&rate_d=1.1&steps=50&window=-14,14&log=1",
+    ),
+    (N_("One rate, 10 to 1,000 rows"), "view=rows&rate=0.01"),
+    (N_("Decay rescues the blue curve"), f"view=schedules&f={SHARP}&start=10&window=-14,14&rate=0.4&schedule=step"),
+    (
+        N_("The bold driver rescues the red one"),
+        "view=schedules&f=x^2&start=10&rate=1.1&steps=10&schedule=bold&window=-16,16",
+    ),
+]
 
 
 @lesson("learning_rate")
@@ -21,13 +36,15 @@ def page(lab: Lab, e: Experiment) -> None:
             _(r"A line is fitted to $n$ evenly spaced points, with $J = \frac12 \sum e_i^2$ or its mean.")
         )
     if e.view == "curves":
+        lab.watched.add("start")
         for name in CURVES:
             lab.redone(name.replace("rate", "redo"))
         if not lab.folded_away and (lacking := [_(TITLES[outcome]) for outcome in rates.lacking(e)]):
+            lab.watched.update(CURVES)
             lab.toolbar.markdown(
                 _("No rate on the slider gives: {outcomes}.", outcomes=", ".join(lacking)), width="content"
             )
-    lab.play(SCENES[e.view](e))
+    lab.play(SCENES[e.view])
     if lab.folded_away:
         return
 
@@ -41,20 +58,7 @@ def page(lab: Lab, e: Experiment) -> None:
         lab.choice("view", _("Choosing the rate"), views)
         if e.view == "schedules":
             lab.choice("schedule", _("Schedule"), {name: _(label) for name, (label, _kind) in SCHEDULES.items()})
-    sharp = f"f={SHARP}&start=10&steps=50&window=-14,14"
-    lab.experiments(
-        {
-            _("All four colours"): lab.lesson.opening,
-            _(
-                "A parabola never levels off high"
-            ): "f=x^2&start=10&rate_a=0.003&rate_b=0.2&rate_c=0.99&rate_d=1.1&steps=50&window=-14,14&log=1",
-            _("One rate, 10 to 1,000 rows"): "view=rows&rate=0.01",
-            _("Decay rescues the blue curve"): f"view=schedules&{sharp}&rate=0.4&schedule=step",
-            _(
-                "The bold driver rescues the red one"
-            ): "view=schedules&f=x^2&start=10&rate=1.1&steps=10&schedule=bold&window=-16,16",
-        }
-    )
+    lab.experiments(EXPERIMENTS)
     explanations = {
         "curves": _(
             r"Four runs differ only in $\alpha$. **Yellow** falls almost in a straight line: too small. **Green** falls"

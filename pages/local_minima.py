@@ -3,16 +3,25 @@
 import streamlit as st
 
 from gd_ui.experiment import Experiment
-from gd_ui.i18n import _
+from gd_ui.i18n import N_, _
 from gd_ui.lab import Lab, lesson
 from gd_ui.landscapes import HIMMELBLAU, TWO_VALLEYS
+from gd_ui.lessons import LESSONS
 from gd_ui.scenes.crowd import many_starts
+
+EXPERIMENTS = [
+    (N_("Two balls, two valleys"), LESSONS["local_minima"].opening),
+    (N_("Either side of the ridge"), f"f={TWO_VALLEYS}&starts=0.12;0.13&rate=0.02&steps=100&window=-2.4,2.4"),
+    (N_("A large rate scrambles the basins"), f"f={TWO_VALLEYS}&count=20&rate=0.11&steps=100&window=-2.4,2.4"),
+    (N_("Ten random starts"), "f=x^2/10+sin(2x)&count=10&spread=random&rate=0.1&steps=60&window=-8,8"),
+    (N_("A basin map in 2-D"), f"f={HIMMELBLAU}&count=30&rate=0.01&steps=60&window=-5,5,-5,5"),
+]
 
 
 @lesson("local_minima")
 def page(lab: Lab, e: Experiment) -> None:
     lab.formula()
-    lab.play(many_starts(e))
+    lab.play(many_starts)
     if lab.folded_away:
         return
 
@@ -22,15 +31,7 @@ def page(lab: Lab, e: Experiment) -> None:
         if e.spread == "random":
             lab.text("seed", _("Seed"), width=110)
         st.button(_("Back to two starts"), on_click=lab.visit.change, args=({"starts": "", "count": "0"},))
-    lab.experiments(
-        {
-            _("Two balls, two valleys"): lab.lesson.opening,
-            _("Either side of the ridge"): f"f={TWO_VALLEYS}&starts=0.12;0.13&rate=0.02&steps=100&window=-2.4,2.4",
-            _("A large rate scrambles the basins"): f"f={TWO_VALLEYS}&count=20&rate=0.11&steps=100&window=-2.4,2.4",
-            _("Ten random starts"): "f=x^2/10+sin(2x)&count=10&spread=random&rate=0.1&steps=60&window=-8,8",
-            _("A basin map in 2-D"): f"f={HIMMELBLAU}&count=30&rate=0.01&steps=60&window=-5,5,-5,5",
-        }
-    )
+    lab.experiments(EXPERIMENTS)
     lab.explain(
         _(
             r"Descent feels only the ground beneath it, so it ends in whichever valley it happens to be in: a local"

@@ -3,31 +3,32 @@
 import streamlit as st
 
 from gd_ui.experiment import Experiment
-from gd_ui.i18n import _
+from gd_ui.i18n import N_, _
 from gd_ui.lab import Lab, lesson
 from gd_ui.own_data import own_data
 from gd_ui.scenes.valley import comparison, valley
 
+EXPERIMENTS = [
+    (N_("The long valley"), "start=0,0&rate=0.8&steps=3000"),
+    (N_("A timid rate: 21,714 steps"), "start=0,0&rate=0.1&steps=22000"),
+    (N_("Just past the limit"), "start=0,0&rate=1&steps=3000"),
+    (N_("Standardised: a bowl"), "standardise=1&start=0,0&rate=10&steps=100"),
+    (N_("Separable data never settles"), "data=1,0;2,0;3,0;4,1;5,1;7,1&start=0,0&rate=0.5&steps=3000"),
+    (N_("Mini-batch noise"), "standardise=1&start=-2,-1&rate=1&steps=300&batch=2"),
+]
+
 
 @lesson("logistic_valley")
 def page(lab: Lab, e: Experiment) -> None:
-    lab.play(valley(e))
+    lab.play(valley)
+    lab.watched.add("rate")
     if not e.challenge and lab.visit.greeted:
         lab.toolbar.markdown(_(lab.lesson.point) if e.hide else comparison(e))
     lab.redone()
     if e.link["data"] == "file" and not lab.folded_away:
         st.markdown(_("This table is too large for a link. Send its file along with the link."))
 
-    lab.experiments(
-        {
-            _("The long valley"): "start=0,0&rate=0.8&steps=3000",
-            _("A timid rate: 21,714 steps"): "start=0,0&rate=0.1&steps=22000",
-            _("Just past the limit"): "start=0,0&rate=1&steps=3000",
-            _("Standardised: a bowl"): "standardise=1&start=0,0&rate=10&steps=100",
-            _("Separable data never settles"): "data=1,0;2,0;3,0;4,1;5,1;7,1&start=0,0&rate=0.5&steps=3000",
-            _("Mini-batch noise"): "standardise=1&start=-2,-1&rate=1&steps=300&batch=2",
-        }
-    )
+    lab.experiments(EXPERIMENTS)
     lab.explain(
         _(
             r"Logistic regression gives the chance $p = 1/(1 + e^{-(w_0 + w_1 x)})$ that $y = 1$. Every point of the"

@@ -5,12 +5,21 @@ import re
 import streamlit as st
 
 from gd_ui.experiment import RACERS, Experiment, tunable
-from gd_ui.i18n import _
+from gd_ui.i18n import N_, _
 from gd_ui.lab import Lab, lesson
 from gd_ui.landscapes import ROSENBROCK
+from gd_ui.lessons import LESSONS
 from gd_ui.scenes.race import best_rates, name_of, surface
 
 CONDITION_NUMBERS = (1, 2, 3, 5, 10, 20, 50, 100, 200, 500, 1000)
+
+EXPERIMENTS = [
+    (N_("The exercise"), LESSONS["surfaces"].opening),
+    (N_("The gradient misses the minimum"), "f=x1^2+10x2^2&start=-5,-2&rate=0.08&steps=30&window=-6,6,-4,4&field=1"),
+    (N_("Stuck on a saddle"), "f=x^2-y^2&start=-2.5,0&rate=0.1&steps=60&window=-3,3,-2,2"),
+    (N_("A race down a narrow bowl"), "f=x1^2+50x2^2&start=-5,-2&rate=0.01&steps=150&window=-6,6,-4,4&race=1"),
+    (N_("A race along the banana"), f"f={ROSENBROCK}&start=-1.2,1&rate=0.0005&steps=1000&window=-2,2,-1,2.5&race=1"),
+]
 
 
 @lesson("surfaces")
@@ -22,15 +31,15 @@ def page(lab: Lab, e: Experiment) -> None:
             shared = {f"rate_{racer}": "" for racer in RACERS}
             lab.toolbar.button(_("One rate for all"), on_click=lab.visit.change, args=(shared,))
         else:
-            lab.toolbar.button(_("Give each its best rate"), on_click=lambda: lab.visit.change(best_rates(e)))
-    lab.play(surface(e))
+            lab.toolbar.button(_("Give each its best rate"), on_click=lambda: lab.visit.change(best_rates(lab.e)))
+    lab.play(surface)
     if lab.folded_away:
         return
 
     if (bowl := re.fullmatch(r"x1\^2\+(\d+)x2\^2", e.link["f"])) and int(bowl[1]) in CONDITION_NUMBERS:
-        same = {name: e.link[name] for name in ("start", "window", "rate")}
 
         def reshape(condition: int) -> None:
+            same = {name: lab.e.link[name] for name in ("start", "window", "rate")}
             lab.visit.change(same | {"f": f"x1^2+{condition}x2^2"})
 
         lab.control(
@@ -42,19 +51,7 @@ def page(lab: Lab, e: Experiment) -> None:
             options=CONDITION_NUMBERS,
             width=420,
         )
-    lab.experiments(
-        {
-            _("The exercise"): lab.lesson.opening,
-            _(
-                "The gradient misses the minimum"
-            ): "f=x1^2+10x2^2&start=-5,-2&rate=0.08&steps=30&window=-6,6,-4,4&field=1",
-            _("Stuck on a saddle"): "f=x^2-y^2&start=-2.5,0&rate=0.1&steps=60&window=-3,3,-2,2",
-            _("A race down a narrow bowl"): "f=x1^2+50x2^2&start=-5,-2&rate=0.01&steps=150&window=-6,6,-4,4&race=1",
-            _(
-                "A race along the banana"
-            ): f"f={ROSENBROCK}&start=-1.2,1&rate=0.0005&steps=1000&window=-2,2,-1,2.5&race=1",
-        }
-    )
+    lab.experiments(EXPERIMENTS)
     lab.explain(
         _(
             r"The gradient $\nabla J$ lists the partial derivatives, and all parameters move at once. It lies flat on"

@@ -6,10 +6,10 @@ from random import randrange
 import streamlit as st
 
 import gd_core as gd
-from gd_ui.readers import whole
 from gd_ui.i18n import _, explain
 from gd_ui.practice.question import Marking, Question
 from gd_ui.practice.sets import NUMBERS, SEEDS
+from gd_ui.readers import whole
 from gd_ui.visit import Visit
 
 RANGES = {"seed": (0, SEEDS - 1), "q": (NUMBERS[0], NUMBERS[-1])}

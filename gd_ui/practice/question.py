@@ -8,11 +8,11 @@ from typing import Literal, TypeVar
 import gd_core as gd
 from gd_core.survey import Window
 from gd_ui import engine, figures
-from gd_ui.readers import Link, link_from
 from gd_ui.i18n import _
 from gd_ui.lessons import LESSONS
 from gd_ui.numerals import number, point
 from gd_ui.practice.dice import Dice
+from gd_ui.readers import Link, link_from
 
 T = TypeVar("T")
 

@@ -76,7 +76,11 @@ def comparison(e: Experiment) -> str:
             return _("**No minimum:** all rows are of one class, so the weights grow for ever.")
         return _("**No minimum:** one threshold separates the classes, so the weights grow for ever.")
     raw, standard = (
-        _("**{count}** (condition number {condition})", count=_count(f, e.rate, e.steps), condition=number(condition_number(f), 3))
+        _(
+            "**{count}** (condition number {condition})",
+            count=_count(f, e.rate, e.steps),
+            condition=number(condition_number(f), 3),
+        )
         for f in fits
     )
     text = _("From (0, 0) to ‖∇J‖ < 10⁻⁶ at rate {rate}: x as given, {raw}; standardised, {standard}.")

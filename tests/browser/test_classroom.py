@@ -135,7 +135,8 @@ def test_take_aways(visit, tmp_path):
     page = visit("descent")
     assert download(page, "Save PNG").path().read_bytes().startswith(b"\x89PNG")
     unfold(page, "Table of steps")
-    expect(page.get_by_role("columnheader", name="‖∇J‖")).to_be_attached()
+    page.get_by_test_id("stDataFrame").scroll_into_view_if_needed()
+    expect(page.locator("th", has_text="‖∇J‖")).to_be_attached()
     unfold(page, "Take it with you")
     rows = list(csv.DictReader(download(page, "Steps (CSV)").path().read_text("utf-8-sig").splitlines()))
     assert [row["x"] for row in rows[:2]] == ["10", "6"]

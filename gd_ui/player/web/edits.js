@@ -13,6 +13,7 @@ export class Edits {
   /** @type {?{draft: boolean}} what to send once the reply on its way has come */
   queued = null;
   retry = 0;
+  sentAt = 0;
 
   /** @param {?(message: object) => void} post null when there is no server, as in a saved file */
   constructor(post) {
@@ -36,16 +37,20 @@ export class Edits {
     return this.value(name, confirmed ? "1" : "0") === "1";
   }
 
-  /** One message at a time, so a fast hand cannot bury a slow server. A draft asks for the run without sweeps. */
+  /** A fast hand must not bury a slow server, so a message waits for the reply to the last.
+   * A draft asks for the run without sweeps. */
   send(draft = false) {
     this.queued = { draft };
-    if (this.post && this.ack >= this.serial) this.flush();
+    // A second draft may set out while the first is still away, which hides the time spent on the way.
+    const away = this.serial - this.ack;
+    if (this.post && (away <= 0 || (draft && away === 1 && performance.now() - this.sentAt > 35))) this.flush();
   }
 
   flush() {
     const draft = this.queued?.draft ?? false;
     this.queued = null;
     this.serial += 1;
+    this.sentAt = performance.now();
     for (const edit of this.pending.values()) edit.serial = this.serial;
     const changes = Object.fromEntries([...this.pending].map(([name, edit]) => [name, edit.value]));
     this.post?.({ serial: this.serial, changes, draft });

@@ -82,14 +82,16 @@ export class Player {
     const another = scene.session === this.scene.session && scene.showing !== this.scene.showing;
     this.scene = scene;
     this.edits.confirm(scene);
-    this.readTheme();
     set(this.node, { "data-layout": scene.layout, "data-offline": !this.edits.post, "data-alone": !scene.greeted });
     const panels = scene.panels.map((panel) =>
       panel.flat && !hasWebGL() ? { ...panel.flat, title: scene.words.flat } : panel,
     );
-    for (const [chart, panel] of this.charts.pair(panels, ({ name }) => name)) chart.show(panel);
+    // Axes keep still under a dragged start.
+    if (!this.held) for (const [chart, panel] of this.charts.pair(panels, ({ name }) => name)) chart.show(panel);
     for (const [view, slider] of this.sliders.pair(scene.sliders, ({ setting }) => setting)) view.show(slider);
     if (another) this.replay();
+    if (this.held) return this.redraw();
+    this.readTheme();
     this.draw();
     this.announce();
   }
