@@ -37,25 +37,26 @@ def server():
             yield page, asyncio.run(students.cost_of_interactions(ours, page))
 
 
-def _lecture(size, seconds, script=ROOT / "app.py", troublemaker=None):
+def _lecture(size, seconds, script=ROOT / "app.py", **options):
     """On a new server that has shown each page once, as it has after the instructor's demo."""
     pages = ("",) if script == BASELINE else students.PAGES
     with serve(script) as fresh:
         for page in pages:
             asyncio.run(students.cost_of_interactions(fresh, page, turns=1))
-        return asyncio.run(students.lecture(fresh, pages, size, seconds, troublemaker))
+        return asyncio.run(students.lecture(fresh, pages, size, seconds, **options))
 
 
 def load():
     yield "150 students, 3 minutes", _lecture(150, 180)
-    yield "the same, and one with the heaviest inputs", _lecture(150, 180, troublemaker=students.heavy_student)
+    yield "150 students, changing only rates", _lecture(150, 180, rates_only=True)
+    yield "60 students, and one with the heaviest inputs", _lecture(60, 90, troublemaker=students.heavy_student)
 
 
 def capacity():
     """Larger and larger classes, for 40 s each, until one does not hold."""
     for name, script, sizes in (
         ("baseline", BASELINE, range(20, 200, 10)),
-        ("ours", ROOT / "app.py", range(100, 400, 25)),
+        ("ours", ROOT / "app.py", range(60, 400, 10)),
     ):
         for size in sizes:
             figures = _lecture(size, 40, script)

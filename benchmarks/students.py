@@ -76,7 +76,7 @@ class Student:
             {"serial": self.serial, "changes": {name: str(value) for name, value in changes.items()}}
         )
 
-    async def act(self, dice):
+    async def act(self, dice, rates_only=False):
         """Half the time a rate; else a start, the steps or a new formula, hardly ever the same as anyone else's."""
         if self.page == "":  # the baseline
             return await self.rerun("slider", double_array_value={"data": [dice.choice(RATES)]})
@@ -84,7 +84,7 @@ class Student:
             self.query = f"seed={dice.randrange(1000)}&q={dice.randint(1, 8)}"
             return await self.rerun()
         x, y, roll = round(dice.uniform(-2, 2), 2), round(dice.uniform(-1, 2), 2), dice.random()
-        if roll < 0.5:
+        if roll < 0.5 or rates_only:
             return await self.change(**{"rate_b" if self.page == "learning_rate" else "rate": dice.choice(RATES)})
         if roll < 0.8:
             starts = {
@@ -124,7 +124,7 @@ class Hall:
         }
 
 
-async def lecture(server, pages, students, seconds, troublemaker=None):
+async def lecture(server, pages, students, seconds, troublemaker=None, rates_only=False):
     """All arrive within 10 s. Then each changes something every 5 s."""
     hall, end = Hall(), time.monotonic() + 10 + seconds
 
@@ -137,7 +137,7 @@ async def lecture(server, pages, students, seconds, troublemaker=None):
             hall.arrivals.append(time.monotonic() - began)
             await asyncio.sleep(max(0, end - seconds - time.monotonic()) + dice.uniform(0, 5))
             while (began := time.monotonic()) < end:
-                await student.act(dice)
+                await student.act(dice, rates_only)
                 hall.waits.append(time.monotonic() - began)
                 await asyncio.sleep(began + 5 - time.monotonic())
             await student.socket.close()

@@ -15,17 +15,24 @@ from gd_core.verdict import NEAR, Outcome, Verdict
 class Census:
     minima: Array  # those that were reached, lowest first
     losses: Array
+    ties: int  # how many of them share the lowest loss
     ranks: Indices  # for each run, the row of its minimum; -1 if it reached none
 
 
-def census(verdicts: list[Verdict], window: Window) -> Census:
+def census(verdicts: list[Verdict], window: Window, relief: float = 0) -> Census:
     arrived = [i for i, verdict in enumerate(verdicts) if verdict.outcome is Outcome.CONVERGED]
     arrived.sort(key=lambda i: verdicts[i].floor or 0)
     ranks = np.full(len(verdicts), -1)
     ends = np.array([verdicts[i].minimum for i in arrived]).reshape(-1, len(window))
     found, ranks[arrived] = distinct(ends, 1e-3 * extent(window))
     floors = {ranks[i]: verdicts[i].floor for i in arrived}
-    return Census(found, np.array([floors[rank] for rank in range(len(found))], dtype=float), ranks)
+    losses = np.array([floors[rank] for rank in range(len(found))], dtype=float)
+    return Census(found, losses, count_lowest(losses, relief), ranks)
+
+
+def count_lowest(losses: Array, relief: float) -> int:
+    """How many losses tie for lowest, on a landscape whose heights differ by `relief`."""
+    return int((losses <= losses.min(initial=np.inf) + 1e-9 * relief + 1e-14 * np.abs(losses)).sum())
 
 
 def spread(window: Window, count: int, seed: int | None = None) -> Array:

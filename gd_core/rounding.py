@@ -16,6 +16,31 @@ def significant(values: ArrayLike, digits: ArrayLike) -> Array:
     return np.where(np.abs(x) > 1e-290, np.round(x / unit) * unit, x)
 
 
+@np.errstate(all="ignore")
+def checkable(before: Array, rate: Array, direction: Array) -> Array:
+    """The four numbers of before − rate × direction = after, along a new last axis.
+
+    They are rounded, but keep as many digits as it takes for the sum to check as it is shown.
+    """
+    shape = np.broadcast_shapes(before.shape, rate.shape, direction.shape)
+    terms = np.reshape(np.broadcast_arrays(before, rate, direction), (3, -1))
+    move = terms[1] * terms[2]
+    after = terms[0] - move
+    # A step that changes only the seventh digit needs seven digits.
+    digits = np.clip(np.nan_to_num(np.ceil(np.log10(np.abs(after / move))) + 2, nan=0), 5, 8)
+    fewest, result = np.array(np.broadcast_arrays(digits, 6, 5)), significant(after, digits)
+    shown, wrong = terms.copy(), np.arange(len(result))
+    for extra in (0, 1, 2, 4, 7, 10):
+        a, b, c = shown[:, wrong] = significant(terms[:, wrong], np.minimum(fewest[:, wrong] + extra, 15))
+        # A hair either way: a sum that ends in a 5 could be rounded up or down.
+        sums = significant(np.multiply.outer([1 - 1e-13, 1 + 1e-13], a - b * c), digits[wrong])
+        wrong = wrong[(sums != result[wrong]).all(axis=0)]
+    # Where nearly all digits cancel, what is left of the float is rounding noise.
+    result[wrong] = significant(shown[0, wrong] - shown[1, wrong] * shown[2, wrong], digits[wrong])
+    result[np.abs(result) < 1e-14 * np.abs(terms[0])] = 0
+    return np.stack([*shown, result], axis=-1).reshape(*shape, 4)
+
+
 def tidy(value: float, digits: int = 12) -> float:
     """The float nearest to the value's leading digits: 0.3, not 0.30000000000000004."""
     return float(f"{value:.{digits}g}") + 0.0

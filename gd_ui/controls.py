@@ -27,7 +27,7 @@ class Controls:
     ) -> None:
         """A widget that shows `value`, and calls `act` with a new one."""
         key = f"{self.lesson.path} {name} {self.visit.reading}"
-        if key not in st.session_state or st.session_state[key] != value:
+        if st.session_state.get(key, value) != value:
             st.session_state[key] = value
 
         def changed() -> None:
@@ -35,6 +35,11 @@ class Controls:
             if st.session_state[key] is not None:  # a second click on a choice clears it
                 act(st.session_state[key])
 
+        # A widget whose code is still loading misses a value that is set for it, and falls back on its default.
+        if widget is st.selectbox:
+            more["index"] = more["options"].index(value)
+        else:
+            more["default" if widget in (st.pills, st.segmented_control) else "value"] = value
         widget(label, key=key, on_change=changed, **more)
 
     def text(self, name: str, label: str, **more: Any) -> None:

@@ -42,7 +42,7 @@ BARE: Figure = {
     "plot_bgcolor": "$none",
     "showlegend": False,
     "hovermode": False,
-    "modebar": {"bgcolor": "$paper", "color": "$ghost", "activecolor": "$ink"},
+    "modebar": {"bgcolor": "$none", "color": "$ghost", "activecolor": "$ink"},
 }
 
 
@@ -128,7 +128,7 @@ def curve(f: gd.Objective, window: Window, marked: bool) -> Part:
         axis(symbol(f.variables[0]), *window[0]),
         axis(_("Loss J"), *padded(*height_range(f, window), 0.08)),
         line(x, heights, "$ghost", 2.5),
-        dots(found[:, 0], f.value(found), "x-thin", 8),
+        dots(found[:, 0], f.value(found), "x-thin", 12),
     )
 
 
@@ -162,7 +162,7 @@ def contours(f: gd.Objective, window: Window, marked: bool, filled: bool, arrows
         axis(names[1], *window[1], showgrid=False, **equal),  # type: ignore[arg-type]
         ground,
         *([_gradient_field(f, window)] if arrows else []),
-        dots(found[:, 0], found[:, 1], "x-thin", 9),
+        dots(found[:, 0], found[:, 1], "x-thin", 14),
     )
 
 
@@ -193,7 +193,7 @@ def surface(f: gd.Objective, window: Window) -> Part:
         f"{side}axis": {"title": {"text": title}, "range": ends, "gridcolor": "$contour", "showspikes": False}
         for side, title, ends in zip("xyz", titles, ranges, strict=True)
     }
-    view = {"camera": {"eye": {"x": -0.9, "y": -1.4, "z": 0.9}}, "aspectratio": {"x": 1.1, "y": 1.1, "z": 0.6}}
+    view = {"camera": {"eye": {"x": -1.1, "y": -1.5, "z": 1.1}, "center": {"z": -0.15}}, "aspectratio": {"x": 1.1, "y": 1.1, "z": 0.6}}
     margin = dict.fromkeys("lrtb", 0)
     return Part.of({"data": [ground], "layout": BARE | {"scene": axes | view | {"hovermode": False}, "margin": margin}})
 

@@ -64,8 +64,8 @@ class Lab(Controls):
 
         names, bare = [*presets, own], {"label_visibility": "collapsed"}
         with self.toolbar:
-            self.control(st.selectbox, "landscape", _("Landscape"), chosen, pick, options=names, width=165, **bare)
-            self.text("f", _("Formula"), placeholder=_("Type any formula"), width=190, **bare)
+            self.control(st.selectbox, "landscape", _("Landscape"), chosen, pick, options=names, width=160, **bare)
+            self.text("f", _("Formula"), placeholder=_("Type any formula"), width=195, **bare)
             st.markdown(_reading(self.e.f))
 
     def redone(self, name: str = "redo") -> None:

@@ -7,7 +7,7 @@ QUARTIC = "x^4-3x^3+2"
 TWO_VALLEYS = "x^4-4x^2+x"
 BOWL = "x1^2+2x2^2"
 ROSENBROCK = "(1-x)^2+100(y-x^2)^2"
-HIMMELBLAU = "(x^2+y-11)^2+(x+y^2-7)^2"
+MANY_VALLEYS = "(x^2+y^2)/10+sin(2x)+sin(2y)"
 
 LANDSCAPES: dict[str, dict[str, str]] = {
     N_("Parabola"): {"f": "x^2", "window": "-12,12", "start": "10"},
@@ -18,8 +18,8 @@ LANDSCAPES: dict[str, dict[str, str]] = {
     N_("Kink"): {"f": "|x|", "window": "-2,2", "start": "1.55"},
     N_("Bowl"): {"f": BOWL, "window": "-6,6,-4,4", "start": "-5,-2"},
     N_("Rosenbrock's banana"): {"f": ROSENBROCK, "window": "-2,2,-1,2.5", "start": "-1.2,1"},
-    N_("Himmelblau's four valleys"): {"f": HIMMELBLAU, "window": "-5,5,-5,5", "start": "0,-0.5"},
+    N_("Himmelblau's four valleys"): {"f": "(x^2+y-11)^2+(x+y^2-7)^2", "window": "-5,5,-5,5", "start": "0,-0.5"},
     N_("Saddle"): {"f": "x^2-y^2", "window": "-3,3,-2,2", "start": "-2.5,0.01"},
     N_("Plateau"): {"f": "1-e^(-x^2-2y^2)", "window": "-3,3,-2,2", "start": "-2,1"},
-    N_("Many valleys"): {"f": "(x^2+y^2)/10+sin(2x)+sin(2y)", "window": "-5,5,-5,5", "start": "4,1"},
+    N_("Many valleys"): {"f": MANY_VALLEYS, "window": "-5,5,-5,5", "start": "4,1"},
 }

@@ -22,6 +22,7 @@ TOO_SMALL = N_("Raise the rate, or take more steps.")
 TOO_LARGE_LATE = N_("The rate is too large for the late steps: redo them with a smaller one.")
 FAR_TOO_LARGE = N_("The rate is far too large: lower it and start again.")
 ELSEWHERE = N_("Start somewhere else.")
+ANOTHER = N_("Try another start or another rate.")
 
 # The evidence, then the advice.
 WORDS: dict[Reason, tuple[str, str]] = {
@@ -64,9 +65,9 @@ WORDS: dict[Reason, tuple[str, str]] = {
         N_("After step {steps}, at {end}, the numbers overflow. That is where NaN comes from."),
         FAR_TOO_LARGE,
     ),
-    Reason.SUMMIT: (N_("It rests at {end}, on a maximum. A slope of 0 does not make a minimum."), ELSEWHERE),
-    Reason.SADDLE: (N_("It rests at {end}, on a saddle: one way leads up, another still leads down."), ELSEWHERE),
-    Reason.FLAT: (N_("It stalls at {end}, by a flat spot that is not a minimum."), ELSEWHERE),
+    Reason.SUMMIT: (N_("It rests at {end}, on a maximum. A slope of 0 does not make a minimum."), ANOTHER),
+    Reason.SADDLE: (N_("It rests at {end}, on a saddle: one way leads up, another still leads down."), ANOTHER),
+    Reason.FLAT: (N_("It stalls at {end}, by a flat spot that is not a minimum."), ANOTHER),
     Reason.NO_FLOOR: (
         N_("The loss has no floor in this direction. Loss: {first} → {last}."),
         N_("On this slope there is no bottom to find."),

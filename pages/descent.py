@@ -7,7 +7,7 @@ from gd_ui.landscapes import QUARTIC
 from gd_ui.panels import landscape, losses, step_arrow, tangent, vertical
 from gd_ui.player.scene import Runner, Scene, Slider
 
-ON_QUARTIC = f"f={QUARTIC}&rate=0.01&steps=1000&tolerance=1e-5"
+ON_QUARTIC = f"f={QUARTIC}&rate=0.01&steps=5000&tolerance=1e-5"
 EXPERIMENTS = [
     (N_("Four steps by hand"), "f=θ^2&start=1&rate=0.4&steps=4&window=-1.2,1.2"),
     (N_("Near 0, never on it"), "f=x^2&start=10&rate=0.2&steps=10&window=-12,12"),

@@ -5,7 +5,7 @@ import streamlit as st
 from gd_ui.experiment import Experiment
 from gd_ui.i18n import N_, _
 from gd_ui.lab import Lab, lesson
-from gd_ui.landscapes import HIMMELBLAU, TWO_VALLEYS
+from gd_ui.landscapes import MANY_VALLEYS, TWO_VALLEYS
 from gd_ui.lessons import LESSONS
 from gd_ui.scenes.crowd import many_starts
 
@@ -14,7 +14,7 @@ EXPERIMENTS = [
     (N_("Either side of the ridge"), f"f={TWO_VALLEYS}&starts=0.12;0.13&rate=0.02&steps=100&window=-2.4,2.4"),
     (N_("A large rate scrambles the basins"), f"f={TWO_VALLEYS}&count=20&rate=0.11&steps=100&window=-2.4,2.4"),
     (N_("Ten random starts"), "f=x^2/10+sin(2x)&count=10&spread=random&rate=0.1&steps=60&window=-8,8"),
-    (N_("A basin map in 2-D"), f"f={HIMMELBLAU}&count=30&rate=0.01&steps=60&window=-5,5,-5,5"),
+    (N_("A basin map in 2-D"), f"f={MANY_VALLEYS}&count=30&rate=0.1&steps=60&window=-5,5,-5,5"),
 ]
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 import gd_core as gd
 from gd_core.objective import Array, Indices, norm
-from gd_core.rounding import significant
+from gd_core.rounding import checkable
 from gd_core.runs import was_undone
 from gd_core.survey import Window, extent
 from gd_ui import figures
@@ -114,27 +114,10 @@ class Film:
 
     @property
     def arithmetic(self) -> Array:
-        """before − rate × direction = after, with just enough digits for the sum to check as it is shown."""
-        before, direction, after, undone = self.tried
-        rate = np.broadcast_to(self.rate[..., None], after.shape)
-        # A step that changes only the seventh digit needs seven digits.
-        places = np.clip(np.nan_to_num(np.ceil(np.log10(np.abs(after / (rate * direction)))) + 2, nan=0), 5, 12)
-        terms, places, result = (
-            np.reshape([before, rate, direction], (3, -1)),
-            places.ravel(),
-            significant(after, places).ravel(),
-        )
-        shown, wrong = terms.copy(), np.arange(len(result))
-        for extra in (0, 1, 2, 4, 7, 10):
-            a, b, c = shown[:, wrong] = significant(terms[:, wrong], np.minimum(places[wrong] + extra, 15))
-            # A hair either way: a sum that ends in a 5 could be rounded up or down.
-            sums = significant(np.multiply.outer([1 - 1e-13, 1 + 1e-13], a - b * c), places[wrong])
-            wrong = wrong[(sums != result[wrong]).all(axis=0)]
-        # Where all digits cancel, what is left of the float is rounding noise.
-        result[wrong] = significant(shown[0, wrong] - shown[1, wrong] * shown[2, wrong], places[wrong])
-        result[np.abs(result) < 1e-14 * np.abs(terms[0])] = 0
-        lines = np.stack([*shown, result], axis=-1).reshape(*self.step.shape, -1)
-        return np.concatenate([lines, undone[..., None]], axis=-1)[:, :: self.balls]
+        """Four numbers for each variable, then whether the step was undone. A crowd shows its first ball's."""
+        before, direction, _after, undone = (each[:, :: self.balls] for each in self.tried)
+        sums = checkable(before, self.rate[:, :: self.balls, None], direction)
+        return np.concatenate([sums.reshape(*undone.shape, -1), undone[..., None]], axis=-1)
 
     # One number for the whole run.
 

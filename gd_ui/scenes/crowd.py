@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import gd_core as gd
-from gd_core.basins import Census, basin_map, census, chance_of_best
+from gd_core.basins import Census, basin_map, census, chance_of_best, count_lowest
 from gd_core.objective import Array, Indices, norm
 from gd_core.runs import Plan
 from gd_core.survey import Window, extent, grid
@@ -39,9 +39,14 @@ def _basins(f: gd.Objective, window: Window, rates: tuple[float, ...], steps: in
 
 class Crowd(Film):
     @cached_property
+    def relief(self) -> float:
+        low, high = figures.height_range(self.f, self.window)
+        return high - low
+
+    @cached_property
     def censuses(self) -> list[Census]:
         return [
-            census([self.batch.verdicts[i] for i in balls], self.window) for balls in self.which.reshape(-1, self.balls)
+            census([self.batch.verdicts[i] for i in balls], self.window, self.relief) for balls in self.which.reshape(-1, self.balls)
         ]
 
     @cached_property
@@ -69,22 +74,23 @@ class Crowd(Film):
     @property
     def chance(self) -> Array:
         """In percent, for the lowest minimum in view and any that tie with it."""
-        heights = self.f.value(engine.minima(self.f, self.window))
-        low, high = figures.height_range(self.f, self.window)
-        best = (heights <= heights.min(initial=np.inf) + 1e-9 * (high - low)).sum()
+        best = count_lowest(self.f.value(engine.minima(self.f, self.window)), self.relief)
         share = ((self.map >= 0) & (self.map < best)).mean(axis=1)
         return 100 * chance_of_best(share[:, None], TRIES)[None]
 
     tries = property(lambda self: np.broadcast_to(TRIES, (1, len(self.lengths), len(TRIES))))
 
     def __getattr__(self, name: str) -> Array:
-        """The columns rank0_x, rank0_y, rank0_loss, rank1_x, …: the minima found, lowest first."""
+        """The columns rank1_x, rank1_y and rank1_loss for the best minima found, rank2_x and so on for the rest."""
         if not name.startswith("rank"):
             raise AttributeError(name)
         rank, part = int(name[4]), {"x": 0, "y": -2, "loss": -1}[name[6:]]
-        return np.array(
-            [[(*c.minima[rank], c.losses[rank])[part] if rank < len(c.losses) else np.nan for c in self.censuses]]
-        )
+        column = np.full((1, len(self.censuses), LISTED if rank == 1 else 1), np.nan)
+        for row, each in zip(column[0], self.censuses, strict=True):
+            chosen = slice(min(each.ties, LISTED)) if rank == 1 else slice(max(rank - 1, each.ties), rank)
+            found = np.column_stack([each.minima, each.losses])[chosen, part]
+            row[: len(found)] = found
+        return column
 
     def cards(self, brief: bool) -> list[Card]:
         cards = []
@@ -96,10 +102,10 @@ class Crowd(Film):
             lines = [
                 _(
                     "{rank} loss {loss} at {place}: {count} of {balls}",
-                    rank=f"{rank + 1}." if rank else "★",
+                    rank=f"{rank + 1}." if rank >= each.ties else "★",
                     count=counts[rank],
                     balls=self.balls,
-                    loss=number(0 if abs(loss) < 1e-15 else loss),
+                    loss=number(0 if abs(loss) < 1e-12 * self.relief else loss),
                     place=point(np.where(np.abs(minimum) < tiny, 0, minimum)),
                 )
                 for rank, (minimum, loss) in enumerate(zip(each.minima[:LISTED], each.losses, strict=False))
@@ -143,7 +149,7 @@ def many_starts(e: Experiment) -> Scene:
                 symbol=None if group else "square",
             )
         )
-    for rank in range(LISTED):
+    for rank in range(1, LISTED + 1):
         star = Mark(
             "crowd",
             "now",
@@ -155,7 +161,7 @@ def many_starts(e: Experiment) -> Scene:
             label=_("best found"),
             spoiler=True,
         )
-        marks.append(replace(star, size=3, symbol=None, label=str(rank + 1)) if rank else star)
+        marks.append(replace(star, size=3, symbol=None, label=str(rank)) if rank > 1 else star)
     pointer = Pointer("starts", e.size, adds=True, value=e.link.get("starts", ""))
     title = _("Click to add a start. Colours show where descent ends.")
     chance = [Mark("crowd", "now", "tries", "chance", colour="own0", width=3, size=6)]

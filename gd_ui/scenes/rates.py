@@ -143,7 +143,7 @@ def _arrival_figure(trial: Trial, window: Window, in_use: tuple[float, ...]) -> 
     counts = sorted({round(steps * share) for share in np.linspace(0, 1, 6)})
     return figures.figure(
         figures.axis(
-            _("Learning rate, with the ladder"),
+            _("Learning rate"),
             rates[0] / 1.3,
             rates[-1] * 1.3,
             log=True,

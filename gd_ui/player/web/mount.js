@@ -46,7 +46,9 @@ export default function mount({ parentElement: host, data, setTriggerValue }) {
     state.begun ??= files.plotly.then(() => host.descentLab === state && state.player.begin());
     if (!scene.link) return;
     const links = remember(scene);
-    if (!scene.recalled) setTimeout(() => state.post({ hello: links }), 100);
+    if (scene.recalled || Date.now() - state.greetedAt < 1000) return;
+    state.greetedAt = Date.now();
+    setTimeout(() => state.post({ hello: links }), 100);
   });
   return () => {
     state.player?.destroy();
