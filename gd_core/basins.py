@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gd_core.ending import EXACT, near_enough
 from gd_core.objective import Array, Indices, Objective, norm
+from gd_core.outcomes import Outcome, Verdict
 from gd_core.runs import end_points
 from gd_core.survey import Window, distinct, extent, grid
 from gd_core.terrain import curvatures
-from gd_core.verdict import NEAR, Outcome, Verdict
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,8 +25,8 @@ def census(verdicts: list[Verdict], window: Window, relief: float = 0) -> Census
     arrived.sort(key=lambda i: verdicts[i].floor or 0)
     ranks = np.full(len(verdicts), -1)
     ends = np.array([verdicts[i].minimum for i in arrived]).reshape(-1, len(window))
-    found, ranks[arrived] = distinct(ends, 1e-3 * extent(window))
-    floors = {ranks[i]: verdicts[i].floor for i in arrived}
+    found, ranks[arrived] = distinct(ends, 1e-5 * extent(window))
+    floors = {ranks[i]: verdicts[i].floor for i in reversed(arrived)}
     losses = np.array([floors[rank] for rank in range(len(found))], dtype=float)
     return Census(found, losses, count_lowest(losses, relief), ranks)
 
@@ -47,16 +48,29 @@ def spread(window: Window, count: int, seed: int | None = None) -> Array:
     return np.asarray(low + (high - low) * np.c_[k / count, k * (5**0.5 - 1) / 2 % 1])
 
 
+@np.errstate(all="ignore")
 def basin_map(f: Objective, starts: Array, rates: Array, steps: int, minima: Array) -> Indices:
-    """For each rate and start, the row of `minima` at which plain descent really ends; -1 for none."""
-    every_start, every_rate = np.tile(starts, (len(rates), 1)), np.repeat(rates, len(starts))
-    ends, labels = end_points(f, every_start, every_rate, steps), np.full(len(every_rate), -1)
-    with np.errstate(all="ignore"):
-        for row, (minimum, bend) in enumerate(zip(minima, curvatures(f, minima)[:, -1], strict=True)):
-            # As in a verdict: nearly all the way there, and not about to be thrown out again.
-            share = np.where(every_rate * bend < 2, NEAR, 1e-6)
-            labels[norm(ends - minimum) <= share * norm(every_start - minimum) + 1e-12 * norm(minimum)] = row
-    return labels.reshape(len(rates), len(starts))
+    """For each rate and start, the row of `minima` at which plain descent really ends; -1 for none.
+
+    Only end points are kept, so in place of a full verdict, a run must be near enough and still closing in.
+    """
+    every_start, α = np.tile(starts, (len(rates), 1)), np.repeat(rates, len(starts))[:, None]
+    ends = end_points(f, every_start, α[:, 0], steps)
+    if not len(minima):
+        return np.full((len(rates), len(starts)), -1)
+    rows, left = np.zeros(len(ends), dtype=int), norm(ends - minima[0])
+    for row, minimum in enumerate(minima):
+        rows, left = np.where(norm(ends - minimum) < left, row, rows), np.minimum(norm(ends - minimum), left)
+    bottoms, floors, bends = minima[rows], f.value(minima)[rows], curvatures(f, minima)[rows]
+    excess, fall = f.value(ends) - floors, np.abs(f.value(every_start) - floors)
+    way = norm(every_start - bottoms)
+    # Where the minima form a line, any point of it will do, and only height can tell how far off that is.
+    left = np.where(bends[:, 0] < 1e-7 * bends[:, -1], np.fmin(left, way * np.sqrt(np.abs(excess) / fall)), left)
+    hop = α * f.gradient(ends)
+    left = np.maximum(left, norm(hop) - left)  # at a kink it may be passing through
+    closing = norm(α * f.gradient(ends - hop)) < norm(hop) * (1 - 1e-9)
+    arrived = (near_enough(left, way, excess, fall) & closing & (α[:, 0] * bends[:, -1] < 2)) | (left <= EXACT * way)
+    return np.where(arrived, rows, -1).reshape(len(rates), len(starts))
 
 
 def chance_of_best(share: Array, starts: Array) -> Array:

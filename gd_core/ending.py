@@ -23,6 +23,11 @@ FADED = 0.03  # the slope has faded when it is this share of the run's mean slop
 PLATEAU = 1e-3  # on a plateau, the slope is this share of the mean slope further down
 
 
+def near_enough(off: Array, way: Array, excess: Array, fall: Array) -> Mask:
+    """Whether little is left, both of the way to a minimum and of the fall in loss."""
+    return ((off <= NEAR * way) & (excess <= LOW * fall)) | ((off <= BESIDE * way) & (excess <= LOWEST * fall))
+
+
 class Ending(Trail):
     def __init__(self, runs: Runs, which: Indices) -> None:
         super().__init__(runs, which)
@@ -80,9 +85,7 @@ class Ending(Trail):
             off = np.maximum(lately.spread(self.bottom), self.stride)
         off = off - self.rounding
         excess, fall = self.loss - self.floor - ROUNDING * np.abs(self.floor), np.abs(self.first_loss - self.floor)
-        near = ((off <= NEAR * self.way) & (excess <= LOW * fall)) | (
-            (off <= BESIDE * self.way) & (excess <= LOWEST * fall)
-        )
+        near = near_enough(off, self.way, excess, fall)
         closing = self.late.spread(self.bottom) <= CLOSING * self.middle.spread(self.bottom)
         hopping = self.swinging & self.memoryless
         staying = np.where(hopping, closing & (self.rate * curvature < 2), closing | (off <= CLOSE * self.way))

@@ -111,7 +111,7 @@ def squared_loss(data: Dataset, *, standardise: bool = False, summed: bool = Fal
 
 def _fit(model: Model, x: Array, y: Array, standardise: bool, weight: int, has_minimum: bool) -> Fit:
     x, y = np.asarray(x, dtype=float), np.asarray(y, dtype=float)
-    if np.ptp(x) == 0:
+    if np.ptp(x) < 1e-30:
         raise DataError("Every row has the same x, so no slope can be fitted. Add a row with another x.")
     mean, deviation = x.mean(), x.std()
     # The minimum is sought on the round bowl of standardised x, then carried over.

@@ -42,12 +42,10 @@ class Objective:
     smooth: bool = True  # False with abs, max and the like: only then can the ground be exactly flat
 
     def value(self, points: ArrayLike) -> Array:
-        with np.errstate(all="ignore"):
-            return self.J(self._checked(points))
+        return self._evaluate(self.J, points)
 
     def gradient(self, points: ArrayLike) -> Array:
-        with np.errstate(all="ignore"):
-            return self.dJ(self._checked(points))
+        return self._evaluate(self.dJ, points)
 
     def hessian(self, points: Array, scale: ArrayLike = 1.0) -> Array:
         """Second derivatives, from differences of the gradient over a tiny part of `scale`."""
@@ -69,8 +67,14 @@ class Objective:
         """Roughly how long a batch takes. It is counted, not timed, so limits are the same on every machine."""
         return steps * ((self.calls + 6) * 0.7e-6 + runs * (self.work + 20) * 1e-9)
 
-    def _checked(self, points: ArrayLike) -> Array:
+    @np.errstate(all="ignore")
+    def _evaluate(self, function: Callable[[Array], Array], points: ArrayLike) -> Array:
         array = np.asarray(points, dtype=float)
         if array.shape[-1:] != (len(self.variables),):
             raise InputError("A point needs one number for each of: {names}.", names=", ".join(self.variables))
-        return array
+        if (blocks := int(array.size * self.work / 1e7)) < 2:
+            return function(array)
+        # A costly loss needs much memory for each point, so take a block of points at a time.
+        rows = array.reshape(-1, array.shape[-1])
+        results = np.concatenate([function(block) for block in np.array_split(rows, min(blocks, len(rows)))])
+        return results.reshape(array.shape[:-1] + results.shape[1:])

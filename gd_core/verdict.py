@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from gd_core.ending import NEAR, Ending
+from gd_core.ending import Ending
 from gd_core.objective import Array, Mask, Objective, norm
 from gd_core.optimizers import AdaGrad, Adam, RMSProp
 from gd_core.outcomes import Outcome, Reason, Verdict
@@ -16,7 +16,7 @@ from gd_core.runs import Runs, record
 from gd_core.terrain import Ground
 from gd_core.trail import Trail
 
-__all__ = ["NEAR", "Outcome", "Reason", "Verdict", "judge"]
+__all__ = ["Outcome", "Reason", "Verdict", "judge"]
 
 SEQUEL = 64  # further steps in which growth must keep up
 LONG = 300  # steps after which growth needs no sequel

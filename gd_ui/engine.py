@@ -64,8 +64,8 @@ def run(sweep: Sweep) -> gd.Batch:
     return gd.Batch(record(sweep.f, starts.reshape(-1, starts.shape[-1]), rates[..., 0].ravel(), sweep.plan))
 
 
-def most_steps(f: gd.Objective, balls: int) -> int:
-    most = min(RUN_SECONDS / f.seconds(balls, 1), MOST_POINTS / max(balls, 1), MAX_STEPS)
+def most_steps(f: gd.Objective, balls: int, turns: int) -> int:
+    most = min(RUN_SECONDS / (turns * f.seconds(balls, 1)), MOST_POINTS / balls, MAX_STEPS)
     return max(int(float(f"{most * 0.96:.2g}")), 10) if most < MAX_STEPS else MAX_STEPS
 
 
@@ -75,16 +75,17 @@ def most_stops(f: gd.Objective, balls: int, steps: int) -> int:
     return int(min(SWEEP_SECONDS / each, MOST_POINTS / (balls * steps)))
 
 
-def default_steps(f: gd.Objective, balls: int, usual: int) -> int:
+def default_steps(f: gd.Objective, most: int, usual: int) -> int:
     """The lesson's usual number, or fewer if that would leave no time for a live slider."""
     options = [usual, *(steps for steps in (2000, 1000, 500, 200, 100, 50, 20) if steps < usual)]
-    fitting = (n for n in options if n <= most_steps(f, balls) and most_stops(f, 1, n) >= 2 * FEWEST_STOPS)
-    return next(fitting, min(options[-1], most_steps(f, balls)))
+    fitting = (n for n in options if n <= most and most_stops(f, 1, n) >= 2 * FEWEST_STOPS)
+    return next(fitting, min(options[-1], most))
 
 
 @remember
 def rate_range(f: gd.Objective, window: Window) -> tuple[float, float]:
-    return survey.rate_range(f, window, minima(f, window))
+    low, high = survey.rate_range(f, window, minima(f, window))
+    return min(max(low, 1e-99), 1e96), min(max(high, 1e-96), 1e99)  # within what a link may hold
 
 
 @remember

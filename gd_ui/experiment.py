@@ -19,9 +19,10 @@ from gd_core.survey import Point, Window
 from gd_ui import engine
 from gd_ui.i18n import N_
 from gd_ui.numerals import exact, exact_list
-from gd_ui.readers import Link, flag, one_of, positive, real, reals, rows, spell, whole
+from gd_ui.readers import LARGEST, Link, flag, one_of, positive, real, reals, rows, spell, whole
 
 T = TypeVar("T")
+Found = str | Callable[["Experiment"], str]
 
 MAX_STARTS = 200
 MAX_LINKED_ROWS = 60
@@ -39,8 +40,9 @@ SCHEDULES: dict[str, tuple[str, type[gd.Schedule]]] = {
 class Setting(Generic[T]):
     """A setting is read when first asked for, so it may depend on others."""
 
-    def __init__(self, read: Callable[[str, "Experiment"], T], absent: str | Callable[["Experiment"], str]) -> None:
-        self.read, self.absent = read, absent
+    def __init__(self, read: Callable[[str, "Experiment"], T], absent: Found, spare: Found = "") -> None:
+        """`absent` is the value of a link that has none; `spare` stands in if what was found is out of range."""
+        self.read, self.absent, self.spare = read, absent, spare
 
     def __set_name__(self, owner: type, name: str) -> None:
         self.name = name
@@ -60,14 +62,25 @@ def _window(text: str, e: "Experiment") -> Window:
 
 def _found_window(e: "Experiment") -> str:
     starts = [*([e.start] if "start" in e.given else []), *(e.starts if "starts" in e.given else [])]
-    return exact_list(np.ravel(survey.widened(engine.window_for(e.loss), np.reshape(starts, (-1, e.size)))))
+    return window_around(engine.window_for(e.loss), starts)
+
+
+def window_around(window: Window, starts: list[Point]) -> str:
+    return exact_list(np.clip(survey.widened(window, np.reshape(starts, (-1, len(window)))), -LARGEST, LARGEST).ravel())
 
 
 def _steps(text: str, e: "Experiment") -> int:
     steps = whole(text, 1, MAX_STEPS)
-    if steps > (most := engine.most_steps(e.loss, e.balls)):
+    if steps > (most := e.most_steps):
         raise InputError("That is too much work for a shared server. Here, use at most {most} steps.", most=most)
     return steps
+
+
+def _starts(text: str, e: "Experiment") -> tuple[Point, ...]:
+    starts = rows(text, e.size, MAX_STARTS - e.count)
+    if not starts and not e.count:
+        raise InputError("At least one start is needed.")
+    return starts
 
 
 def _two_starts(e: "Experiment") -> str:
@@ -137,18 +150,21 @@ class Experiment:
     usual: Link
 
     f = Setting(lambda text, _: engine.parse(text), lambda e: e.usual["f"])
-    window = Setting(_window, _found_window)
+    window = Setting(_window, _found_window, spare=lambda e: ",".join(["-3,3"] * e.size))
     start = Setting(
         lambda text, e: reals(text, e.size),
         lambda e: "0,0" if isinstance(e.loss, gd.Fit) else exact_list(engine.start_for(e.loss, e.window)),
+        spare=lambda e: exact_list(np.mean(e.window, axis=1)),
     )
-    rate = Setting(positive, lambda e: exact(engine.rate_for(e.loss, e.window, e.start, e.steps)))
-    steps: Setting[int] = Setting(_steps, lambda e: str(engine.default_steps(e.loss, e.balls, int(e.usual["steps"]))))
+    rate = Setting(positive, lambda e: exact(engine.rate_for(e.loss, e.window, e.start, e.steps)), spare="0.1")
+    steps: Setting[int] = Setting(
+        _steps, lambda e: str(engine.default_steps(e.loss, e.most_steps, int(e.usual["steps"])))
+    )
     tolerance = Setting(lambda text, _: real(text, 0), "0")
     redo = Setting(_redo, "")
     view = Setting(one_of(("curves", "ladder", "rows", "schedules")), "curves")
     schedule = Setting(_schedule, "step")
-    starts = Setting(lambda text, e: rows(text.replace("none", ""), e.size, MAX_STARTS - e.count), _two_starts)
+    starts = Setting(_starts, _two_starts)
     count: Setting[int] = Setting(lambda text, _: whole(text, 0, MAX_STARTS), "0")
     spread = Setting(one_of(("even", "random")), "even")
     seed = Setting(lambda text, _: whole(text, 0, 2**32 - 1), "1")
@@ -182,9 +198,13 @@ class Experiment:
             except InputError as error:
                 self.problems.setdefault(name, (text.strip(), error))
         self.given.pop(name, None)
-        return self._read(name, setting, setting.absent if isinstance(setting.absent, str) else setting.absent(self))
+        try:
+            return self._read(name, setting, setting.absent)
+        except InputError:
+            return self._read(name, setting, setting.spare)
 
-    def _read(self, name: str, setting: Setting[T], text: str) -> T:
+    def _read(self, name: str, setting: Setting[T], found: Found) -> T:
+        text = found if isinstance(found, str) else found(self)
         value = setting.read(text, self)
         self.texts[name] = spell(value, text).replace(";", "," if name == "window" else ";")
         return value
@@ -210,6 +230,12 @@ class Experiment:
         return (*self.starts, *map(tuple, added.tolist()))
 
     @property
+    def most_steps(self) -> int:
+        """Runners take their turns one after another, and those with a memory or a schedule cost more."""
+        turns = {"curves": 4, "ladder": 9, "rows": 6, "schedules": 4}[self.view] if "view" in self.names else 1
+        return engine.most_steps(self.loss, self.balls, 2 * len(RACERS) if self.race else turns)
+
+    @property
     def balls(self) -> int:
         return len(self.all_starts) if "starts" in self.names else 1
 
@@ -220,7 +246,9 @@ class Experiment:
 
 
 def _regime_rate(outcome: gd.Outcome) -> Setting[float]:
-    return Setting(positive, lambda e: exact(engine.four_rates(e.loss, e.window, e.start, e.steps)[outcome]))
+    return Setting(
+        positive, lambda e: exact(engine.four_rates(e.loss, e.window, e.start, e.steps)[outcome]), spare="0.1"
+    )
 
 
 CURVES = dict(zip(("rate_a", "rate_b", "rate_c", "rate_d"), engine.REGIMES, strict=True))

@@ -74,7 +74,7 @@ def samples(f: gd.Objective, window: Window) -> tuple[list[Array], Array]:
     count = 601 if len(window) == 1 else int(np.clip(np.sqrt(1.5e8 / f.work), 30, 81))
     axes = [np.linspace(low, high, count) for low, high in window]
     points = np.stack(np.meshgrid(*axes), axis=-1)
-    heights = np.array([f.value(row) for row in points]) if f.work > 2000 and len(window) > 1 else f.value(points)
+    heights = f.value(points)
     heights = np.where(np.abs(heights) < 1e300, heights, np.nan)
     if len(window) == 1:
         heights[_beside_poles(heights, f.gradient(points)[:, 0], axes[0][1] - axes[0][0])] = np.nan
@@ -193,7 +193,10 @@ def surface(f: gd.Objective, window: Window) -> Part:
         f"{side}axis": {"title": {"text": title}, "range": ends, "gridcolor": "$contour", "showspikes": False}
         for side, title, ends in zip("xyz", titles, ranges, strict=True)
     }
-    view = {"camera": {"eye": {"x": -1.1, "y": -1.5, "z": 1.1}, "center": {"z": -0.15}}, "aspectratio": {"x": 1.1, "y": 1.1, "z": 0.6}}
+    view = {
+        "camera": {"eye": {"x": -1.1, "y": -1.5, "z": 1.1}, "center": {"z": -0.15}},
+        "aspectratio": {"x": 1.1, "y": 1.1, "z": 0.6},
+    }
     margin = dict.fromkeys("lrtb", 0)
     return Part.of({"data": [ground], "layout": BARE | {"scene": axes | view | {"hovermode": False}, "margin": margin}})
 

@@ -126,7 +126,7 @@ class Lab(Controls):
     def _challenge(self) -> None:
         if self.run.outcome is gd.Outcome.CONVERGED and not self.e.hide:
             text = _("Challenge met: the minimum within {steps} steps.")
-        elif any(run.outcome is gd.Outcome.CONVERGED for run in self.run.batch):
+        elif len(self.run.batch) == 1 or any(run.outcome is gd.Outcome.CONVERGED for run in self.run.batch):
             text = _("Challenge: find a learning rate that reaches the minimum within {steps} steps.")
         else:
             text = _("No rate on this slider reaches the minimum within {steps} steps, so this is no challenge.")

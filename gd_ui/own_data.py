@@ -18,6 +18,9 @@ from gd_ui.numerals import exact_list
 
 def own_data(lab: Lab) -> None:
     state = st.session_state
+    models = {"logistic": _("Logistic regression"), "linear": _("Linear regression")}
+    more = {"options": list(models), "format_func": models.get}
+    lab.control(st.segmented_control, "model", _("Model"), lab.e.model, lambda model: _remodel(lab, model), **more)
     left, right = st.columns(2)
     with left:
         _editor(lab)
@@ -30,6 +33,14 @@ def own_data(lab: Lab) -> None:
             _columns(lab, table)
         if error := state.get("data_error"):
             st.error(literal(explain(error)))
+
+
+def _remodel(lab: Lab, model: str) -> None:
+    """A table that was refused for one model may suit the other."""
+    state = st.session_state
+    lab.visit.change({"model": model})
+    if state.get("table") and state.data_error:
+        _choose(lab, *state.choice)
 
 
 def _read(lab: Lab, key: str) -> None:
@@ -57,10 +68,12 @@ def _choose(lab: Lab, x: str, y: str, positive: str | None) -> None:
 
 def use(lab: Lab, data: gd.Dataset) -> None:
     """Make it the lesson's data: in the link if it is small. A y of many values can only be fitted by a line."""
-    model = "linear" if len(np.unique(data.y)) > max(3, len(data.y) / 10) else lab.e.model
+    many = len(np.unique(data.y)) > max(3, len(data.y) / 10)
+    model = "linear" if many else lab.visit.links[lab.lesson.path]["model"]
     engine.fit(data, model, False)
     st.session_state.data_error = None
-    y = data.labels if model == "logistic" else data.y
+    # The link keeps y as it was given, unless it must say that the lower of two numbers counts as 1.
+    y = data.labels if model == "logistic" and data.positive_value == data.y.min() else data.y
     if len(y) > MAX_LINKED_ROWS:
         lab.visit.upload = data
     text = "file" if len(y) > MAX_LINKED_ROWS else ";".join(map(exact_list, zip(data.x, y, strict=True)))

@@ -94,12 +94,13 @@ def losses(window: Window, runners: Sequence[Runner], *, log: bool = False, labe
         if len(window) == 1 and not label
         else low + round_up(1.35 * room, (1, 1.5, 2, 3, 5, 7))
     )
+    has_floor = len(engine.minima(f, window)) > 0
+    log = log and has_floor  # the log axis shows the height above a minimum
     if log:
         figure = figures.over_time(
             _("Loss above the minimum"), steps, 1e-7 * (high - low), 100 * (high - low), log=True
         )
     else:
-        has_floor = len(engine.minima(f, window)) > 0
         figure = figures.over_time(
             _("Loss J"), steps, *figures.padded(low, high, 0.08), floor=floor if has_floor else None
         )

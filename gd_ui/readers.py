@@ -10,6 +10,7 @@ from gd_core.survey import Point
 from gd_ui.numerals import exact, exact_list
 
 Link = dict[str, str]
+LARGEST = 1e100
 
 
 def link_from(query: str) -> Link:
@@ -17,7 +18,7 @@ def link_from(query: str) -> Link:
     return dict(pair.split("=", 1) for pair in query.split("&"))
 
 
-def real(text: str, low: float = -1e100, high: float = 1e100) -> float:
+def real(text: str, low: float = -LARGEST, high: float = LARGEST) -> float:
     value = float(text) if re.fullmatch(r"-?\d{1,30}(\.\d{1,30})?(e-?\d{1,2})?", text) else gd.parse_number(text)
     if not low <= value <= high:
         raise InputError("It must be from {low} to {high}.", low=exact(low), high=exact(high))
@@ -49,7 +50,7 @@ def rows(text: str, width: int, most: int) -> tuple[Point, ...]:
 def positive(text: str, _: object = None) -> float:
     if (value := real(text)) <= 0:
         raise InputError("The learning rate must be a finite number above 0.")
-    return real(exact(value), 1e-99, 1e99)
+    return real(exact(value), 1 / LARGEST)
 
 
 def one_of(options: Collection[str]) -> Callable[[str, object], str]:

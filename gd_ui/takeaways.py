@@ -7,6 +7,7 @@ import re
 from base64 import b64encode
 from collections.abc import Mapping
 from inspect import getsource
+from itertools import zip_longest
 from string import Template
 from textwrap import fill
 
@@ -18,32 +19,36 @@ from gd_core.fit import minibatches
 from gd_core.loop import walk
 from gd_core.objective import Array, norm
 from gd_ui.i18n import _, language
-from gd_ui.numerals import symbol
+from gd_ui.numerals import exact, symbol
 from gd_ui.player import wire
 from gd_ui.player.component import PLOTLY, WEB
 
 SHOWN_ROWS = 500
+MOST_ROWS = 100_001  # of a CSV file
 
 
-def columns(run: gd.Run) -> dict[str, Array]:
-    points, names = run.points, [symbol(variable) for variable in run.f.variables]
+def columns(run: gd.Run, most: int | None = None) -> dict[str, Array]:
+    """The table of a run: all its rows, or the first and last `most`."""
+    rows = np.arange(run.steps + 1)
+    if most and len(rows) > most:
+        rows = np.r_[rows[: most - 50], rows[-50:]]
+    points, names = run.points[rows], [symbol(variable) for variable in run.f.variables]
     gradients = run.f.gradient(points)
     return {
-        _("Step"): np.arange(len(points), dtype=float),
+        _("Step"): rows.astype(float),
         **{f"θ ({name})" if name == "J" else name: points[:, i] for i, name in enumerate(names)},
-        "J": run.f.value(points),
+        "J": np.r_[run.losses, np.nan][rows],
         **{f"∂J/∂{name}": gradients[:, i] for i, name in enumerate(names)},
         "‖∇J‖": norm(gradients),
-        _("Step length"): np.r_[np.nan, norm(np.diff(points, axis=0))],
-        _("Learning rate"): np.r_[np.nan, run.rates],
-        **({_("Undone"): np.r_[0.0, run.undone]} if run.undone.any() else {}),
+        _("Step length"): np.r_[np.nan, norm(np.diff(run.points, axis=0))][rows],
+        _("Learning rate"): np.r_[np.nan, run.rates][rows],
+        **({_("Undone"): np.r_[0.0, run.undone][rows]} if run.undone.any() else {}),
     }
 
 
 def table(run: gd.Run) -> None:
-    shown = columns(run)
+    shown = columns(run, SHOWN_ROWS)
     if run.steps >= SHOWN_ROWS:
-        shown = {name: np.r_[values[: SHOWN_ROWS - 50], values[-50:]] for name, values in shown.items()}
         st.caption(_("The first and last steps. The CSV file has them all."))
     digits = {name: st.column_config.NumberColumn(format="%.7g") for name in shown}
     st.dataframe(shown, column_config=digits, hide_index=True, placeholder="")
@@ -53,12 +58,11 @@ def steps_csv(tables: Mapping[str, Mapping[str, Array]]) -> bytes:
     """Every step at full precision. With several runs, the first column says whose it is."""
     text, named = io.StringIO(), len(tables) > 1
     header = list(dict.fromkeys(name for each in tables.values() for name in each))
-    writer = csv.DictWriter(text, [""] * named + header)
-    writer.writeheader()
+    writer = csv.writer(text)
+    writer.writerow([""] * named + header)
     for name, each in tables.items():
-        for row in zip(*(values.tolist() for values in each.values()), strict=True):
-            cells = ("" if np.isnan(value) else repr(value).removesuffix(".0") for value in row)
-            writer.writerow(({"": name} if named else {}) | dict(zip(each, cells, strict=True)))
+        cells = (["" if x != x else exact(x) for x in each[key].tolist()] if key in each else [] for key in header)
+        writer.writerows((name,) * named + row for row in zip_longest(*cells))
     return text.getvalue().encode("utf-8-sig")  # Excel needs the mark to read ∇ and Chinese
 
 
@@ -130,6 +134,9 @@ def animation(scene: object, lang: str) -> str:
 
 def buttons(name: str, run: gd.Run, runs: Mapping[str, gd.Run], scene: object) -> None:
     lang = language.get()
+    if sum(each.steps + 1 for each in runs.values()) > MOST_ROWS:
+        runs = {"": run}
+        st.caption(_("These runs are too long for one file, so the CSV file holds only the run in the table."))
 
     def worded_csv() -> bytes:
         language.set(lang)  # a download is built in a thread of its own

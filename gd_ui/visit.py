@@ -4,18 +4,16 @@ import re
 from dataclasses import dataclass, field
 from secrets import token_hex
 
-import numpy as np
 import streamlit as st
 
 import gd_core as gd
-from gd_core.survey import widened
 from gd_ui import address
-from gd_ui.experiment import Experiment
+from gd_ui.experiment import RACERS, Experiment, window_around
 from gd_ui.i18n import LANGUAGES, best_match
 from gd_ui.lessons import LESSONS, Lesson
-from gd_ui.numerals import exact_list
 from gd_ui.readers import Link, link_from, one_of
 
+TYPED = {"f", "start", "starts", "window", "steps", "tolerance", "count", "seed", "batch", "schedule", *RACERS}
 TIED_TO_THE_LOSS = re.compile(r"window|starts?|rate.*|redo.*")
 
 
@@ -24,6 +22,7 @@ class Visit:
     id: str = field(default_factory=lambda: token_hex(4))
     links: dict[str, Link] = field(default_factory=dict)  # each lesson's experiment
     problems: dict[str, tuple[str, gd.InputError]] = field(default_factory=dict)  # what was typed, and why it failed
+    refused: set[str] = field(default_factory=lambda: {"f"})  # boxes whose text waits to be mended
     upload: gd.Dataset | None = None  # a table too large for a link
     language: str = ""  # empty until chosen: then the browser's
     presenting: bool = False
@@ -109,7 +108,8 @@ class Visit:
         """Change some settings. If one is refused, the last good experiment stays."""
         lesson, before = LESSONS[self.page], self.links[self.page]
         self.acted, self.draft = True, False
-        self.problems = {name: problem for name, problem in self.problems.items() if name == "f" and "f" not in changes}
+        self.refused = {name for name in self.refused - changes.keys() if not _outdated(name, changes, before)}
+        self.problems = {name: problem for name, problem in self.problems.items() if name in self.refused}
         link = {name: text for name, text in before.items() if not _outdated(name, changes, before)} | changes
         tried = lesson.read(link, before, self.upload)
         if changes.get("f") == "":
@@ -125,11 +125,12 @@ class Visit:
                 self.change(rest)
             name, (_text, error) = next(iter(changes)), next(iter(tried.problems.values()))
             self.problems |= blamed or {name: (changes[name], error)}
+            self.refused |= blamed.keys() & TYPED
             return
         self.problems |= tried.problems
         self.links[self.page] = tried.link
         if changes.keys() == {"start"} and "window" in tried.link:
-            tried.link["window"] = exact_list(np.ravel(widened(tried.window, np.array([tried.start]))))
+            tried.link["window"] = window_around(tried.window, [tried.start])
 
     def exchange(self) -> dict[str, object]:
         """What the player must know of this visit."""

@@ -38,7 +38,6 @@ def page(lab: Lab, e: Experiment) -> None:
         )
     )
     for _open in lab.fold("data", _("Your own data")):
-        lab.choice("model", _("Model"), {"logistic": _("Logistic regression"), "linear": _("Linear regression")})
         own_data(lab)
     lab.settings({"batch": _("Batch size (0: all rows)"), "seed": _("Seed")})
     lab.take_away()

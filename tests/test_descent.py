@@ -129,15 +129,32 @@ def test_two_valleys_and_their_ridge():
     assert found.ranks.tolist() == [1, 0, 1, -1]
 
 
-@pytest.mark.parametrize("rate", [0.0005, 0.02, 0.09, 0.13, 0.5])
-def test_the_basin_map_agrees_with_the_verdicts(rate):
-    f, window = gd.parse("x^4-4x^2+x"), ((-2.4, 2.4),)
-    starts, known = grid(window, 60), minima(f, window)
+@pytest.mark.parametrize(
+    ("formula", "rate"),
+    [
+        *(("x^4-4x^2+x", rate) for rate in (0.0005, 0.02, 0.09, 0.13, 0.5)),
+        *[("|x|", 0.031), ("x^4", 0.08), ("1-e^(-x^2-2y^2)", 0.05), ("1-e^(-x^2-2y^2)", 0.3)],
+    ],
+)
+def test_the_basin_map_agrees_with_the_verdicts(formula, rate):
+    f = gd.parse(formula)
+    window = ((-2.4, 2.4),) * len(f.variables)
+    starts, known = grid(window, *((60,) if len(window) == 1 else (8, 8))), minima(f, window)
     expected = [
         np.abs(known - run.verdict.minimum).argmin() if run.outcome == "converged" else -1
         for run in gd.descend_many(f, starts, rate, 100)
     ]
     assert basin_map(f, starts, np.array([rate]), 100, known)[0].tolist() == expected
+
+
+def test_any_point_of_a_line_of_minima_counts():
+    f, window = gd.parse("(x+y)^2"), ((-5, 5), (-4, 5))
+    assert (basin_map(f, grid(window, 9, 8), np.array([0.1]), 60, minima(f, window)) >= 0).all()
+
+
+def test_close_minima_stay_apart_in_a_wide_window():
+    found = census(gd.descend_many(gd.parse("x^4-4x^2+x"), [[-0.2], [2.2]], 0.02, 60).verdicts, ((-3000, 3000),))
+    assert found.losses == pytest.approx([-5.444192, -2.618556])
 
 
 def test_end_points_keep_no_paths():

@@ -137,6 +137,27 @@ def test_a_refused_change_keeps_the_experiment_and_the_text(path, changes):
     assert {name: text for name, (text, _) in visit.problems.items()} == changes
 
 
+def test_refused_text_outlasts_other_changes():
+    visit = visiting("local_minima")
+    visit.change({"starts": "1; 2; o.5"})
+    visit.change({"rate": "0.03"})
+    assert visit.problems["starts"][0] == "1; 2; o.5"
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "descent?f=e^(100x)",
+        "descent?f=e^(x^2)&start=20",
+        "descent?start=1e100",
+        "local_minima?starts=;",
+        "logistic_valley?data=1e-300,0;2e-300,1",
+    ],
+)
+def test_what_is_found_for_an_extreme_link_can_be_read_again(url):
+    assert not LESSONS[url.partition("?")[0]].read(opened(url).link).problems
+
+
 def test_a_new_formula_gets_its_own_window_start_and_rate():
     visit = visiting("descent")
     visit.change({"f": "1000(x-500)^2"})

@@ -1,6 +1,7 @@
 import csv
 import json
 import runpy
+import tracemalloc
 from decimal import Decimal
 
 import numpy as np
@@ -136,6 +137,27 @@ def test_every_reason_has_words_and_evidence_shows_a_small_change():
     assert set(WORDS) == set(gd.Reason)
     assert "1000100 → 1000082" in full_card(gd.descend(gd.parse("x^2+1e6"), [10], 0.001, 50)).text
     assert [number(x) for x in (-0.0, 123456.7, -1.5e-7, 2e20)] == ["0", "123500", "−1.5e−7", "2e20"]
+
+
+def test_the_two_scalings_are_compared_fairly():
+    exam = valley.comparison(opened("logistic_valley?rate=1"))
+    assert (
+        "**never** at rate 1 (condition number 549); standardised, **472 steps** at rate 1 (condition number 5.77)"
+        in exam
+    )
+    prices = valley.comparison(opened("logistic_valley?data=120000,0;200000,1;310000,0;450000,1;500000,1"))
+    assert prices.count("over 3,000") == 1
+
+
+def test_a_costly_loss_is_evaluated_in_little_memory():
+    x = np.linspace(0, 1, 10_000)
+    f, points = gd.logistic_loss(gd.Dataset(x, np.arange(10_000) % 2)), np.random.RandomState(0).randn(30, 20, 2)
+    tracemalloc.start()
+    values = f.value(points)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 20e6
+    assert values[7] == pytest.approx(f.J(points[7]))
 
 
 def test_the_cache_is_bounded_by_bytes():

@@ -1,6 +1,7 @@
 """Turns a scene into what the browser plays: each runner's own run, and its run at every stop of its sliders."""
 
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -34,8 +35,8 @@ def _remedy(sweep: Sweep, stop: int, window: Window, may_redo: bool) -> Remedy |
 class Projector:
     """Prepares one scene.
 
-    A draft has no sweeps, so that it can follow a dragged start quickly. Without hints, sliders are not painted
-    and no remedy is offered. A remedy changes only the page's `settings`.
+    A draft has no sweeps, so that it can follow a dragged start quickly. Without hints, sliders are not painted,
+    the start is fixed and no remedy is offered. A remedy changes only the page's `settings`.
     """
 
     def __init__(
@@ -59,7 +60,7 @@ class Projector:
             "words": words(),
             "layout": scene.layout,
             "focus": self.focus.id,
-            "panels": [_packed(panel) for panel in scene.panels],
+            "panels": [_packed(panel if self.hints else _fixed(panel)) for panel in scene.panels],
             "runners": {runner.id: self._runner(runner) for runner in scene.runners},
             "sliders": [self._slider(slider) for slider in scene.sliders],
             "switches": [],
@@ -127,7 +128,7 @@ class Projector:
     def _most_stops(self, slider: Slider) -> int:
         driven = self.driven(slider)
         trial, balls = driven[0].trial, sum(len(runner.trial.starts) for runner in driven)
-        sweeps = len({each.setting == "start" for each in self.scene.sliders})
+        sweeps = len({(each.setting == "start", self.driven(each)[0].trial.plan) for each in self.scene.sliders})
         return min(
             engine.most_stops(trial.f, balls * sweeps, trial.plan.steps), 100 if balls < 3 else 64 if balls < 50 else 32
         )
@@ -170,6 +171,15 @@ def _spelt(stops: tuple[float, ...]) -> Part:
 def _marks(panel: Panel) -> Iterator[Mark]:
     yield from panel.marks
     yield from panel.flat.marks if panel.flat else ()
+
+
+def _fixed(panel: Panel) -> Panel:
+    """With a start that cannot be moved."""
+    if panel.pointer is None:
+        return panel
+    return replace(
+        panel, title=_("The landscape"), pointer=None, marks=[mark for mark in panel.marks if not mark.handle]
+    )
 
 
 def _packed(panel: Panel) -> dict[str, object]:

@@ -45,9 +45,9 @@ def reel(sweep: Sweep, stop: int | None, cut: Cut, frames: int) -> Reel:
             values = cut.film(batch, which, sweep.balls, cut.window, 1).column(name)  # of the last step only
         else:
             values = film.column(name)
-        # Single precision is plenty for drawing, unless the picture is a sliver of large numbers.
+        # Single precision is plenty for drawing, unless the picture is a sliver of large numbers, or of extreme size.
         if values.dtype != np.uint8:
-            fine = name == "arithmetic" or (name != "step" and (stop is not None or _is_narrow(film)))
+            fine = name == "arithmetic" or (name != "step" and (stop is not None or _needs_double(film)))
             values = values.astype(float) if fine else np.clip(values, -3e38, 3e38).astype(np.float32)
         width = film.cells_across if name == "basins" else values.shape[-1]  # type: ignore[attr-defined]
         rows = values.reshape(len(values), -1)
@@ -59,5 +59,6 @@ def reel(sweep: Sweep, stop: int | None, cut: Cut, frames: int) -> Reel:
     return Reel(part, tuple(card.tone for card in cards))
 
 
-def _is_narrow(film: Film) -> bool:
-    return any(high - low < 1e-2 * abs(high) for low, high in (*film.window, height_range(film.f, film.window)))
+def _needs_double(film: Film) -> bool:
+    ranges = (*film.window, height_range(film.f, film.window))
+    return not all(max(1e-2 * abs(high), 1e-25) < high - low < 1e30 for low, high in ranges)

@@ -37,6 +37,11 @@ def _basins(f: gd.Objective, window: Window, rates: tuple[float, ...], steps: in
     return basin_map(f, grid(window, side, side), np.array(rates), steps, engine.minima(f, window)).astype(np.int16)
 
 
+def _colours(rows: Indices) -> NDArray[np.uint8]:
+    """0 for no minimum, 1 for the lowest and for no other; the rest take turns."""
+    return np.where(rows <= 0, rows + 1, 2 + (rows - 1) % (len(COLOURS) - 1)).astype(np.uint8)
+
+
 class Crowd(Film):
     @cached_property
     def relief(self) -> float:
@@ -46,7 +51,8 @@ class Crowd(Film):
     @cached_property
     def censuses(self) -> list[Census]:
         return [
-            census([self.batch.verdicts[i] for i in balls], self.window, self.relief) for balls in self.which.reshape(-1, self.balls)
+            census([self.batch.verdicts[i] for i in balls], self.window, self.relief)
+            for balls in self.which.reshape(-1, self.balls)
         ]
 
     @cached_property
@@ -59,7 +65,7 @@ class Crowd(Film):
 
     @property
     def basins(self) -> NDArray[np.uint8]:
-        return np.where(self.map < 0, 0, 1 + self.map % len(COLOURS)).astype(np.uint8)[None]
+        return _colours(self.map)[None]
 
     @property
     def group(self) -> NDArray[np.uint8]:
@@ -68,7 +74,7 @@ class Crowd(Film):
         for each in self.censuses:
             gaps = norm(each.minima[:, None] - known) if len(known) else np.ones((len(each.minima), 1)) * np.inf
             rows = np.where(gaps.min(axis=1) < 1e-2 * extent(self.window), gaps.argmin(axis=1), len(known))
-            groups.append(np.r_[1 + rows % len(COLOURS), 0][each.ranks])
+            groups.append(_colours(np.r_[rows, -1])[each.ranks])
         return np.array(groups, dtype=np.uint8)[None]
 
     @property

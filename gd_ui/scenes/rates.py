@@ -114,7 +114,7 @@ def schedules(e: Experiment) -> Scene:
         Panel(
             "rates",
             _("The rate α at each step"),
-            figures.over_time("α", e.steps, min(low, e.rate) * 3, 2 * max(high, e.rate), log=True),
+            figures.over_time("α", e.steps, min(low, e.rate) / 2, 2 * max(high, e.rate), log=True),
             rates + undone("step", "undone_rate"),
         ),
     ]

@@ -10,7 +10,7 @@ from gd_core.terrain import curvatures
 from gd_ui import engine, figures
 from gd_ui.experiment import Experiment
 from gd_ui.i18n import _
-from gd_ui.memory import remember, remember_worded
+from gd_ui.memory import remember_worded
 from gd_ui.numerals import number
 from gd_ui.panels import landscape, losses
 from gd_ui.player.scene import Mark, Panel, Runner, Scene, Slider
@@ -75,30 +75,29 @@ def comparison(e: Experiment) -> str:
         if np.ptp(fits[0].y) == 0:
             return _("**No minimum:** all rows are of one class, so the weights grow for ever.")
         return _("**No minimum:** one threshold separates the classes, so the weights grow for ever.")
-    raw, standard = (
-        _(
-            "**{count}** (condition number {condition})",
-            count=_count(f, e.rate, e.steps),
-            condition=number(condition_number(f), 3),
-        )
-        for f in fits
-    )
-    text = _("From (0, 0) to ‖∇J‖ < 10⁻⁶ at rate {rate}: x as given, {raw}; standardised, {standard}.")
-    return text.format(rate=number(e.rate), raw=raw, standard=standard)
+    raw, standard = (_result(f, fits[1], e.rate, e.steps) for f in fits)
+    return _("From (0, 0) to ‖∇J‖ < 10⁻⁶: x as given, {raw}; standardised, {standard}.", raw=raw, standard=standard)
 
 
 @remember_worded
-def _count(f: gd.Fit, rate: float, most: int) -> str:
-    if rate >= engine.limit(f, engine.window_for(f), 0):
-        return _("never")
-    run = gd.descend(f, [0, 0], rate, min(most + 1, MAX_STEPS), tolerance=LEVEL * rate)
-    if run.batch.runs.short[0]:  # the step that stops a run is the first from a level point
-        return _("{steps} steps", steps=f"{run.steps - 1:,}")
-    return _("over {steps} steps", steps=f"{most:,}")
+def _result(f: gd.Fit, bowl: gd.Fit, rate: float, most: int) -> str:
+    window = engine.window_for(f)
+    low, high = engine.rate_range(f, window)
+    if not low / 100 <= rate <= high * 100:  # it suits the other scaling only, as with house prices
+        rate = engine.rate_for(f, window, (0.0, 0.0), most)
+    count = _("never")
+    if rate < engine.limit(f, window, 0):
+        run = gd.descend(f, [0, 0], rate, min(most + 1, MAX_STEPS), tolerance=LEVEL * rate)
+        # The step that stops a run is the first from a level point.
+        arrived = run.batch.runs.short[0] and run.outcome is gd.Outcome.CONVERGED
+        count = (
+            _("{steps} steps", steps=f"{run.steps - 1:,}") if arrived else _("over {steps} steps", steps=f"{most:,}")
+        )
+    text = _("**{count}** at rate {rate} (condition number {condition})")
+    return text.format(count=count, rate=number(rate), condition=number(condition_number(f, bowl), 3))
 
 
-@remember
-def condition_number(f: gd.Fit) -> float:
-    """From the determinant, which stays accurate when the smaller curvature is lost in the larger one's rounding."""
-    at = np.zeros((1, 2)) if f.minimum is None else f.minimum[None]
-    return float(curvatures(f, at)[0, -1] ** 2 / np.linalg.det(f.hessian(at))[0])
+def condition_number(f: gd.Fit, bowl: gd.Fit) -> float:
+    """The smaller curvature can be lost in the larger one's rounding, but their product is known from the bowl."""
+    (*_smaller, largest), product = (curvatures(each, np.array([each.minimum]))[0] for each in (f, bowl))
+    return float(largest**2 / (product.prod() * f.x.var()))

@@ -130,7 +130,9 @@ def test_clicks_add_starts(visit):
 
 def test_standardising_and_the_3d_camera(visit):
     page = visit("logistic_valley")
-    expect(page.locator(".st-key-toolbar")).to_contain_text(re.compile(r"2,673 steps \(condition number 549\).*5.77"))
+    expect(page.locator(".st-key-toolbar")).to_contain_text(
+        re.compile(r"2,673 steps at rate 0.8 \(condition number 549\).*5.77")
+    )
     page.get_by_role("switch", name="3-D").check()
     canvas, eye = page.locator(".gl-container canvas"), "plot => plot._fullLayout.scene._scene.getCamera().eye.x"
     area = canvas.first.bounding_box()

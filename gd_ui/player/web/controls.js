@@ -24,11 +24,18 @@ export class SliderView {
   constructor(player) {
     this.player = player;
     const chosen = () => ({ [this.slider.setting]: this.slider.stops[this.range.value] });
-    this.range.oninput = () => player.preview(chosen());
+    this.range.oninput = () => {
+      this.typing = false;
+      player.preview(chosen());
+    };
     this.range.onchange = () => player.commit(chosen());
     // A thumb brought back to where it began fires no change.
     this.range.onpointerup = () => player.edits.pending.has(this.slider.setting) && player.commit({});
     this.box.oninput = () => (this.typing = true);
+    this.box.onblur = () => {
+      this.typing = false;
+      player.redraw();
+    };
     this.box.onchange = () => {
       this.typing = false;
       player.commit({ [this.slider.setting]: this.box.value.trim() });

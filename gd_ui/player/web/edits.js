@@ -20,10 +20,14 @@ export class Edits {
     this.post = post;
   }
 
-  /** @param {Changes} changes */
-  change(changes) {
-    // Without a server, only one setting of a run can differ from the saved scene.
-    if (!this.post) this.pending.clear();
+  /** @param {Changes} changes @param {Scene} scene */
+  change(changes, { sliders }) {
+    // Without a server, only one of a run's sliders can be away from where it was saved.
+    const moved = this.post
+      ? []
+      : sliders.filter(({ setting }) => setting in changes).flatMap(({ runners }) => runners);
+    for (const { setting, runners } of sliders)
+      if (runners.some((id) => moved.includes(id))) this.pending.delete(setting);
     for (const [name, value] of Object.entries(changes)) this.pending.set(name, { value, serial: Infinity });
   }
 

@@ -99,7 +99,7 @@ export class Player {
   /** The hand is still moving: show the change, and ask the server only if its run is not here.
    * @param {Changes} changes */
   preview(changes, draft = false) {
-    this.edits.change(changes);
+    this.edits.change(changes, this.scene);
     if (this.transport.playing) this.transport.seek(Infinity);
     if (Object.values(this.edits.takes(this.scene)).some((take) => take.stale)) this.edits.send(draft);
     this.redraw();
@@ -108,7 +108,7 @@ export class Player {
   /** @param {Changes} changes */
   commit(changes) {
     this.held = false;
-    this.edits.change(changes);
+    this.edits.change(changes, this.scene);
     this.edits.send();
     this.draw();
     this.announce();
