@@ -47,6 +47,10 @@ def remedy(run: Run, sweep: Batch, starts: Array, *, may_redo: bool = True) -> R
     if run.outcome is Outcome.CONVERGED or run.verdict.reason is Reason.NO_MINIMUM:
         return None
     cured = [other for other in sweep if other.outcome is Outcome.CONVERGED]
+    # One good rate between bad ones has only happened to land well, as on a kink.
+    cured = [
+        each for each in cured if any(abs(each.index - other.index) == 1 for other in cured)
+    ] or cured * run.f.smooth
     # A lucky landing is nothing to learn from, and a rate of one digit is easier to remember.
     cured.sort(
         key=lambda other: (other.verdict.reason is Reason.LUCKY, tidy(other.rate, 1) != other.rate, standing(other))
@@ -63,7 +67,12 @@ def remedy(run: Run, sweep: Batch, starts: Array, *, may_redo: bool = True) -> R
     if run.outcome in (Outcome.STUCK, Outcome.UNBOUNDED, Outcome.UNDEFINED):
         others = _trials(run, run.plan, starts)
         return next((Remedy(start=tuple(each.points[0].tolist())) for each in others if each.verdict.arrival), None)
-    return Remedy(rate=best.rate) if best and standing(best) < standing(run) else None
+    if best is None or standing(best) >= standing(run):
+        return None
+    floor = best.verdict.floor
+    if run.outcome is Outcome.SLOW and floor is not None and best.losses[-1] - floor > (run.losses[-1] - floor) / 2:
+        return None  # hardly any better
+    return Remedy(rate=best.rate)
 
 
 def _trials(run: Run, plan: Plan, starts: Array) -> Iterator[Run]:

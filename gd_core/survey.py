@@ -114,14 +114,17 @@ def rate_range(f: Objective, window: Window, bottoms: Array) -> tuple[float, flo
     return round_up(rates.min() / 1000, (1, 3)), round_up(2 * rates.max(), (1, 3))
 
 
-def find_rate(f: Objective, start: Point, rates: tuple[float, float], steps: int) -> float:
-    """A round rate that gets there in a run worth watching; else the one that gets lowest without trouble."""
+def find_rate(
+    f: Objective, start: Point, rates: tuple[float, float], steps: int, window: Window | None = None
+) -> float:
+    """A round rate that gets there in a run worth watching; else the one that gets lowest, calmly and in view."""
     stops = log_stops(*rates, (1, 2, 3, 5))
     affordable = int(np.clip(0.15 / max(f.seconds(2, steps) - f.seconds(1, steps), 1e-9), 4, len(stops)))
     batch = descend_many(f, start, stops[:: -(-len(stops) // affordable)], steps)
     if converged := [run for run in batch if run.outcome is Outcome.CONVERGED]:
         return converged[min(1, (len(converged) - 1) // 2)].rate
     calm = [run for run in batch if run.outcome in (Outcome.SLOW, Outcome.STUCK)]
+    calm = [run for run in calm if window is None or inside(run.points, window).all()] or calm[:1]
     return min(calm, key=lambda run: run.losses[-1]).rate if calm else stops[len(stops) // 3]
 
 

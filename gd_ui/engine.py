@@ -39,6 +39,10 @@ class Trial:
             return Sweep(self.f, tuple(((stop,),) for stop in stops), (self.rate,), self.plan)
         return Sweep(self.f, (self.starts,), stops, self.plan)
 
+    def afresh(self) -> "Trial":
+        """Without a redo of its late steps, which belongs to one rate alone."""
+        return with_plan(self, schedule=gd.Schedule()) if isinstance(self.plan.schedule, gd.Redo) else self
+
     def alone(self) -> "Sweep":
         return self.vary("rate", (self.rate,))
 
@@ -92,7 +96,7 @@ def rate_range(f: gd.Objective, window: Window) -> tuple[float, float]:
 def rate_for(f: gd.Objective, window: Window, start: Point, steps: int) -> float:
     if isinstance(f, gd.Fit):  # its runs are long, and theory gives a good rate without one
         return tidy(0.65 * limit(f, window, 0), 1) if f.minimum is not None else tidy(rate_range(f, window)[1] / 8, 1)
-    return survey.find_rate(f, start, rate_range(f, window), steps)
+    return survey.find_rate(f, start, rate_range(f, window), steps, window)
 
 
 @remember

@@ -13,7 +13,6 @@ from gd_ui.frame import frame, report
 from gd_ui.i18n import _, language
 from gd_ui.landscapes import LANDSCAPES
 from gd_ui.lessons import LESSONS, Lesson
-from gd_ui.numerals import exact
 from gd_ui.player import component, wire
 from gd_ui.player.projector import Projector
 from gd_ui.player.scene import Scene
@@ -50,6 +49,8 @@ class Lab(Controls):
     def formula(self, sizes: tuple[int, ...] = (1, 2)) -> None:
         """Pick a landscape with so many variables, or type any, and see how it was read."""
         if self.folded_away:
+            if self.visit.greeted:
+                self.toolbar.markdown(_reading(self.e.f), width="content")
             return
         presets = {
             _(name): link for name, link in LANDSCAPES.items() if len(engine.parse(link["f"]).variables) in sizes
@@ -59,7 +60,7 @@ class Lab(Controls):
 
         def pick(name: str) -> None:
             if name in presets:
-                self.visit.change(presets[name] | {"steps": "", "tolerance": ""})
+                self.visit.change({"steps": "", "tolerance": ""} | presets[name])
                 self.visit.showing += 1
 
         names, bare = [*presets, own], {"label_visibility": "collapsed"}
@@ -69,9 +70,9 @@ class Lab(Controls):
             st.markdown(_reading(self.e.f))
 
     def redone(self, name: str = "redo") -> None:
-        """Say so while a run's late steps use another rate, and offer the way back."""
-        if redo := self.e.redo if name == "redo" else self.e.own(name):
-            label = _("After step {step} the rate is {rate}. Undo", step=redo.after, rate=exact(redo.late_rate))
+        """While a run's late steps use another rate, offer the way back."""
+        if name in self.e.link:
+            label = _("Undo the redo") + name[4:].replace("_", ": ").upper()
             self.toolbar.button(label, key=name, on_click=self.visit.change, args=({name: ""},))
 
     def play(self, build: Callable[[Experiment], Scene]) -> None:
@@ -130,9 +131,7 @@ class Lab(Controls):
             text = _("Challenge: find a learning rate that reaches the minimum within {steps} steps.")
         else:
             text = _("No rate on this slider reaches the minimum within {steps} steps, so this is no challenge.")
-        st.markdown(
-            f"**{text.format(steps=self.e.steps)}**" + (f" &emsp; {_reading(self.e.f)}" * ("f" in self.e.names))
-        )
+        st.markdown(f"**{text.format(steps=self.e.steps)}**")
         st.button(_("Leave the challenge"), on_click=self.visit.change, args=({"challenge": "0"},))
 
     def explain(self, text: str) -> None:
@@ -144,6 +143,7 @@ class Lab(Controls):
             if self.e.hide:
                 st.caption(_("Hidden until the outcome is revealed."))
             else:
+                st.caption(self.projector.focus.name)
                 takeaways.table(self.run)
         for _open in self.fold("take", _("Take it with you")):
             takeaways.buttons(self.lesson.path, self.run, self.projector.runs(), self._described())

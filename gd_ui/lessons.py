@@ -69,7 +69,7 @@ LESSONS = {
             N_("Surfaces"),
             N_("The gradient in two dimensions, and a race of optimizers."),
             f"f start rate steps redo window race optimizer {OF_RACERS} field solid challenge",
-            f"f={BOWL}&start=-5,-2&rate=0.1&steps=60&window=-6,6,-4,4",
+            f"f={BOWL}&start=-4.5,-2.5&rate=0.1&steps=60&window=-6,6,-4,4",
             {"f": BOWL, "steps": "60"},
         ),
     )

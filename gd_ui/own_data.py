@@ -50,26 +50,26 @@ def _read(lab: Lab, key: str) -> None:
         return
     try:
         state.table = read_table(io.StringIO(given) if isinstance(given, str) else io.BytesIO(given.getvalue()))
-        _choose(lab, *default_columns(state.table), None)
+        _choose(lab, *default_columns(state.table), None, fresh=True)
     except gd.DataError as error:
         state.data_error = error
 
 
-def _choose(lab: Lab, x: str, y: str, positive: str | None) -> None:
+def _choose(lab: Lab, x: str, y: str, positive: str | None, fresh: bool = False) -> None:
     state = st.session_state
     state.choice, state.classes = (x, y, positive), None
     try:
         data = to_dataset(state.table, x, y, positive)
         state.classes = data.classes
-        use(lab, data)
+        use(lab, data, "logistic" if fresh and data.classes else None)
     except gd.DataError as error:
         state.data_error = error
 
 
-def use(lab: Lab, data: gd.Dataset) -> None:
+def use(lab: Lab, data: gd.Dataset, model: str | None = None) -> None:
     """Make it the lesson's data: in the link if it is small. A y of many values can only be fitted by a line."""
     many = len(np.unique(data.y)) > max(3, len(data.y) / 10)
-    model = "linear" if many else lab.visit.links[lab.lesson.path]["model"]
+    model = "linear" if many else model or lab.visit.links[lab.lesson.path]["model"]
     engine.fit(data, model, False)
     st.session_state.data_error = None
     # The link keeps y as it was given, unless it must say that the lower of two numbers counts as 1.
@@ -122,7 +122,12 @@ def _editor(lab: Lab) -> None:
             on_change=lambda: _edit(lab, state[key]),
         )
     if text != EXAM:
-        st.button(_("Back to the six exam results"), on_click=lab.visit.change, args=({"data": EXAM},))
+        st.button(_("Back to the six exam results"), on_click=_restore, args=(lab,))
+
+
+def _restore(lab: Lab) -> None:
+    st.session_state.table = st.session_state.data_error = None
+    lab.visit.change({"data": EXAM, "model": "logistic"})
 
 
 def _edit(lab: Lab, edits: dict[str, object]) -> None:

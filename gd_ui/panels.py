@@ -29,7 +29,15 @@ def step_arrow(runner: Runner, y: str) -> Mark:
     """The step about to be taken. On a curve it is level: a step changes the parameter, and the loss follows."""
     rise: dict[str, Sequence[float]] = {y: (1, 1)} | ({"step_y": (0, 1)} if y == "y" else {})
     return Mark(
-        runner.id, "now", {"x": (1, 1), "step_x": (0, 1)}, rise, colour="ink", width=2.5, dash="solid", arrow=True
+        runner.id,
+        "now",
+        {"x": (1, 1), "step_x": (0, 1)},
+        rise,
+        colour="ink",
+        width=2.5,
+        dash="solid",
+        arrow=True,
+        spoiler=True,
     )
 
 

@@ -19,6 +19,8 @@ def link_from(query: str) -> Link:
 
 
 def real(text: str, low: float = -LARGEST, high: float = LARGEST) -> float:
+    if text.isalpha() and text not in ("e", "pi", "π"):
+        raise gd.FormulaError("A number is needed here, such as 0.5, 1/3 or 2e-3.")
     value = float(text) if re.fullmatch(r"-?\d{1,30}(\.\d{1,30})?(e-?\d{1,2})?", text) else gd.parse_number(text)
     if not low <= value <= high:
         raise InputError("It must be from {low} to {high}.", low=exact(low), high=exact(high))

@@ -54,7 +54,10 @@ WORDS: dict[Reason, tuple[str, str]] = {
     ),
     Reason.THROWN: (N_("It overshot, and ends higher than it began. Loss: {first} → {last}."), N_("Lower the rate.")),
     Reason.NOISY: (
-        N_("Each batch pulls another way, so the loss stays on a noise floor: {last}, against {floor} at the minimum."),
+        N_(
+            "Each batch pulls another way, so the loss stays on a noise floor:"
+            " {late} on average, against {floor} at the minimum."
+        ),
         N_("Use a smaller rate late, or larger batches."),
     ),
     Reason.GROWING: (
@@ -108,13 +111,22 @@ def full_card(run: gd.Run) -> Card:
         noise = 1e-8 * dist(start, minimum := verdict.minimum.tolist())
         values["minimum"] = point([x if abs(x) > noise else 0 for x in minimum], digits)
         values |= {"left": number(dist(end, minimum), 3), "floor": number(verdict.floor, loss_digits)}
+        if reason is Reason.NOISY:
+            late = float(losses[len(losses) // 2 :].mean())
+            values |= {
+                name: number(x, digits_to_tell(late, verdict.floor))
+                for name, x in (("late", late), ("floor", verdict.floor))
+            }
     elif reason is Reason.NOISY:
         reason = Reason.NO_MINIMUM
     evidence, advice = WORDS[reason]
     swings_by_design = reason in (Reason.BOUNCING, Reason.DAMPED) and not (run.plan.plain and run.plan.steady)
     if swings_by_design or (reason is Reason.CREEPING and start == end and run.undone.any()):
         advice = N_("Lower the rate, or take more steps.")
-    return Card(tone, title, _(evidence, **values), advice and _(advice))
+    text = _(evidence, **values)
+    if isinstance(redo := run.plan.schedule, gd.Redo):
+        text += " " + _("After step {step} the rate is {rate}.", step=redo.after, rate=number(redo.late_rate))
+    return Card(tone, title, text, advice and _(advice))
 
 
 def brief_card(run: gd.Run) -> Card:
@@ -122,7 +134,7 @@ def brief_card(run: gd.Run) -> Card:
     tier, steps, loss = standing(run)
     text = f"α = {number(run.rate)}"
     if run.verdict.arrival is not None:
-        text = _("at step {steps}, {rate}", steps=run.verdict.arrival, rate=text)
+        text = _("(within 2% from step {steps}), {rate}", steps=run.verdict.arrival, rate=text)
     elif len(run.losses):
         text = _("with loss {loss}, {rate}", loss=number(run.losses[-1], 3), rate=text)
     return Card(
@@ -130,7 +142,7 @@ def brief_card(run: gd.Run) -> Card:
     )
 
 
-def action(remedy: Remedy, rate_setting: str, redo_setting: str) -> dict[str, object]:
+def action(remedy: Remedy, run: gd.Run, rate_setting: str, redo_setting: str) -> dict[str, object]:
     """A remedy as a button: its label, and the settings that it changes."""
     if remedy.redo:
         label = _("Redo from step {step} with {rate}", step=remedy.redo.after + 1, rate=number(remedy.redo.late_rate))
@@ -142,4 +154,7 @@ def action(remedy: Remedy, rate_setting: str, redo_setting: str) -> dict[str, ob
         }
     changes = {rate_setting: exact(remedy.rate or 0)} | ({"steps": str(remedy.steps)} if remedy.steps else {})
     words = _("Try {rate} for {steps} steps") if remedy.steps else _("Try {rate}")
-    return {"label": words.format(rate=number(remedy.rate or 0, 12), steps=remedy.steps), "changes": changes}
+    label = words.format(rate=number(remedy.rate or 0, 12), steps=remedy.steps)
+    # The usual advice can point the other way, and then what was tried and worked speaks alone.
+    raised = (remedy.rate or 0) > run.rate
+    return {"label": label, "changes": changes, "alone": not remedy.steps and raised != (run.outcome is Outcome.SLOW)}

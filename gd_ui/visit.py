@@ -35,6 +35,7 @@ class Visit:
     # The exchange with the player.
     greeted: bool = False  # it has drawn its first picture; the rest of the page waits for that
     recalled: bool = False  # it has told us the links that its tab held before a reload
+    kept: dict[str, Link] = field(default_factory=dict)  # those that are not a lesson's
     unchosen: Link | None = None  # an opening view that was shown for want of such a link
     ack: int = 0
     draft: bool = False
@@ -150,8 +151,8 @@ class Visit:
             case {"hello": dict(links)}:
                 self.greeted = self.recalled = True
                 for page, link in links.items():
-                    if page in LESSONS and isinstance(link, dict) and self.links.get(page) in (None, self.unchosen):
-                        self.links[page] = {str(name): str(text) for name, text in link.items()}
+                    if isinstance(link, dict) and self.links.get(page) in (None, self.unchosen):
+                        (self.links if page in LESSONS else self.kept)[page] = {str(k): str(v) for k, v in link.items()}
 
 
 def _outdated(name: str, changes: Link, before: Link) -> bool:
@@ -163,7 +164,7 @@ def _outdated(name: str, changes: Link, before: Link) -> bool:
         return name in ("start", "rate", "steps", "redo")
     if "standardise" in changed:
         return name in ("start", "redo")
-    return False
+    return name.startswith("redo") and name.replace("redo", "rate") in changed
 
 
 def current() -> Visit:

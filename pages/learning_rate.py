@@ -8,7 +8,6 @@ from gd_ui.lab import Lab, lesson
 from gd_ui.landscapes import SHARP
 from gd_ui.lessons import LESSONS
 from gd_ui.scenes import rates
-from gd_ui.verdicts import TITLES
 
 SCENES = {"curves": rates.four_curves, "ladder": rates.ladder, "rows": rates.data_size, "schedules": rates.schedules}
 
@@ -39,11 +38,9 @@ def page(lab: Lab, e: Experiment) -> None:
         lab.watched.add("start")
         for name in CURVES:
             lab.redone(name.replace("rate", "redo"))
-        if not lab.folded_away and (lacking := [_(TITLES[outcome]) for outcome in rates.lacking(e)]):
+        if not lab.folded_away and (lacking := rates.lacking(e)):
             lab.watched.update(CURVES)
-            lab.toolbar.markdown(
-                _("No rate on the slider gives: {outcomes}.", outcomes=", ".join(lacking)), width="content"
-            )
+            lab.toolbar.markdown(lacking, width="content")
     lab.play(SCENES[e.view])
     if lab.folded_away:
         return

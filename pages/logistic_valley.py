@@ -14,7 +14,7 @@ EXPERIMENTS = [
     (N_("Just past the limit"), "start=0,0&rate=1&steps=3000"),
     (N_("Standardised: a bowl"), "standardise=1&start=0,0&rate=10&steps=100"),
     (N_("Separable data never settles"), "data=1,0;2,0;3,0;4,1;5,1;7,1&start=0,0&rate=0.5&steps=3000"),
-    (N_("Mini-batch noise"), "standardise=1&start=-2,-1&rate=1&steps=300&batch=2"),
+    (N_("Mini-batch noise"), "standardise=1&start=0,0&rate=2&steps=300&batch=2"),
 ]
 
 
@@ -29,8 +29,14 @@ def page(lab: Lab, e: Experiment) -> None:
         st.markdown(_("This table is too large for a link. Send its file along with the link."))
 
     lab.experiments(EXPERIMENTS)
+    linear = _(
+        r"Linear regression predicts $y = w_0 + w_1 x$. Every point of the landscape is one such line, and its height"
+        r" is half the mean squared error. Standardising, $x \leftarrow (x - \bar x)/s$, makes the valley a round bowl."
+    )
     lab.explain(
-        _(
+        linear
+        if e.model == "linear"
+        else _(
             r"Logistic regression gives the chance $p = 1/(1 + e^{-(w_0 + w_1 x)})$ that $y = 1$. Every point of the"
             r" landscape is one such curve, and its height is the mean log-loss. No formula solves $\nabla J = 0$ here,"
             r" so we descend. The valley's steep walls cap the rate, and its gentle floor then takes thousands of"

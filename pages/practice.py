@@ -30,7 +30,9 @@ def page(visit: Visit) -> None:
             controls.numbers()
         left, right = st.columns(2)
         with left:
-            picture.show(visit, f"player practice {progress.seed} {number}", setup, question.picture, answered)
+            picture.show(
+                visit, f"player practice {progress.seed} {number}", setup, question.picture, answered, progress.saved()
+            )
         with right:
             st.title(f"{number}\\. {question.title}", anchor=False)
             st.markdown(question.prompt)

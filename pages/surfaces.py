@@ -15,7 +15,7 @@ CONDITION_NUMBERS = (1, 2, 3, 5, 10, 20, 50, 100, 200, 500, 1000)
 
 EXPERIMENTS = [
     (N_("The exercise"), LESSONS["surfaces"].opening),
-    (N_("The gradient misses the minimum"), "f=x1^2+10x2^2&start=-5,-2&rate=0.08&steps=30&window=-6,6,-4,4&field=1"),
+    (N_("The gradient misses the minimum"), "f=x1^2+10x2^2&start=-4.5,-2&rate=0.08&steps=30&window=-6,6,-4,4&field=1"),
     (N_("Stuck on a saddle"), "f=x^2-y^2&start=-2.5,0&rate=0.1&steps=60&window=-3,3,-2,2"),
     (N_("A race down a narrow bowl"), "f=x1^2+50x2^2&start=-5,-2&rate=0.01&steps=150&window=-6,6,-4,4&race=1"),
     (N_("A race along the banana"), f"f={ROSENBROCK}&start=-1.2,1&rate=0.0005&steps=1000&window=-2,2,-1,2.5&race=1"),
@@ -61,9 +61,8 @@ def page(lab: Lab, e: Experiment) -> None:
         )
     )
     if e.race or e.optimizer != "plain":
-        st.markdown(
-            _(r"The update rules, with $g = \nabla J(\theta)$. Click a name on the scoreboard to follow that racer.")
-        )
+        lab.choice("optimizer", _("Optimizer"), {racer: name_of(racer) for racer in RACERS})
+        st.markdown(_(r"The update rules, with $g = \nabla J(\theta)$."))
         st.markdown("\n".join(f"- **{name_of(racer)}** &ensp; ${kind.rule}$" for racer, kind in RACERS.items()))
     greek = str.maketrans("12", "₁₂")
     tuning = {

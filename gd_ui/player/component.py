@@ -34,6 +34,8 @@ WORDS = {
     "hide": N_("Hide the outcome"),
     "reveal": N_("Reveal"),
     "picture": N_("Save PNG"),
+    "steered": N_("(× its own direction, not ∇J)"),
+    "predict": N_("Predict what happens, then press Reveal."),
     "undone": N_("(undone)"),
     "flat": N_("This browser cannot draw in 3-D, so here are the contours."),
     "reset": N_("Reset the view"),

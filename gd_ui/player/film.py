@@ -91,9 +91,18 @@ class Film:
     tangent_y = property(lambda self: self.tangent_x * self.g[..., 0])
 
     @cached_property
-    def uphill(self) -> Array:
-        return self.g / norm(self.g)[..., None]
+    def dial(self) -> Array:
+        """At the ball. A finished run has no direction left to show, so then the dial waits at its start."""
+        arrived = np.array([self.batch.verdicts[i].arrival is not None for i in self.which])
+        return np.where(((self.step == self.runs.lengths) & arrived)[..., None], self.θ[:1], self.θ)
 
+    @cached_property
+    def uphill(self) -> Array:
+        g = self.f.gradient(self.dial)
+        return g / norm(g)[..., None]
+
+    dial_x = property(lambda self: self.dial[..., 0])
+    dial_y = property(lambda self: self.dial[..., 1])
     uphill_x = property(lambda self: self.uphill[..., 0])
     uphill_y = property(lambda self: self.uphill[..., 1])
     uphill_angle = property(lambda self: np.degrees(np.arctan2(self.uphill_y, self.uphill_x)) % 360)

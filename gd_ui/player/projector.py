@@ -84,7 +84,7 @@ class Projector:
 
     def own(self, runner: Runner) -> tuple[Sweep, int]:
         """A runner's run is one stop of its rate sweep, where it has one."""
-        if self.live.get(runner.setting):
+        if self.live.get(runner.setting) and runner.trial == runner.trial.afresh():
             stops = self.stops[runner.setting]
             return runner.trial.vary("rate", stops), stops.index(runner.trial.rate)
         return runner.trial.alone(), 0
@@ -98,10 +98,10 @@ class Projector:
         frames = int(np.clip(OWN_POINTS / sweep.balls, 30, 400))
         entry = {"reel": reel(sweep, stop, self.cuts[runner.id], frames).part, "choose": runner.choose}
         cure, redo_setting = None, runner.setting.replace("rate", "redo")
-        if self.hints and self.live.get(runner.setting) and sweep.balls == 1 and self.scene.layout != "board":
+        if self.hints and len(sweep.rates) > 1 and sweep.balls == 1 and self.scene.layout != "board":
             cure = _remedy(sweep, stop, self.scene.window, redo_setting in self.settings)
         style = {"name": runner.name, "colour": runner.colour, "dash": runner.dash}
-        return entry | style | {"remedy": cure and action(cure, runner.setting, redo_setting)}
+        return entry | style | {"remedy": cure and action(cure, self.run(runner), runner.setting, redo_setting)}
 
     def _slider(self, slider: Slider) -> dict[str, object]:
         stops, driven = self.stops[slider.setting], self.driven(slider)
@@ -109,7 +109,7 @@ class Projector:
         points = SWEEP_POINTS * (2 if balls > 2 else 0.45 if "start" in self.stops else 1)
         frames = int(np.clip(points / (len(stops) * balls), 16, 120))
         reels = {
-            runner.id: reel(runner.trial.vary(slider.setting, stops), None, self.cuts[runner.id], frames)
+            runner.id: reel(_varied(runner, slider).vary(slider.setting, stops), None, self.cuts[runner.id], frames)
             for runner in driven
             if self.live[slider.setting]
         }
@@ -128,7 +128,7 @@ class Projector:
     def _most_stops(self, slider: Slider) -> int:
         driven = self.driven(slider)
         trial, balls = driven[0].trial, sum(len(runner.trial.starts) for runner in driven)
-        sweeps = len({(each.setting == "start", self.driven(each)[0].trial.plan) for each in self.scene.sliders})
+        sweeps = len({each.setting == "start" for each in self.scene.sliders})
         return min(
             engine.most_stops(trial.f, balls * sweeps, trial.plan.steps), 100 if balls < 3 else 64 if balls < 50 else 32
         )
@@ -144,10 +144,10 @@ class Projector:
         return tuple(sorted({*engine.rate_stops(*rates, most), *in_use}))
 
     def _ticks(self, slider: Slider, focus: Runner) -> list[dict[str, object]]:
-        ticks, stops, trial = slider.ticks, self.stops[slider.setting], focus.trial
+        ticks, stops, trial = slider.ticks, self.stops[slider.setting], _varied(focus, slider)
         if ticks is None and slider.setting != "start" and trial.plan.plain and trial.plan.steady:
             limit = engine.nearest_limit(trial, self.scene.window, self.run(focus).verdict.minimum)
-            ticks = {limit: _("limit 2/curvature = {limit}", limit=number(limit, 3))}
+            ticks = {limit: _("2/curvature at the minimum = {limit}", limit=number(limit, 3))}
         return [
             {"at": float(np.interp(np.log(value), np.log(stops), range(len(stops)))), "label": label}
             for value, label in (ticks or {}).items()
@@ -171,6 +171,10 @@ def _spelt(stops: tuple[float, ...]) -> Part:
 def _marks(panel: Panel) -> Iterator[Mark]:
     yield from panel.marks
     yield from panel.flat.marks if panel.flat else ()
+
+
+def _varied(runner: Runner, slider: Slider) -> engine.Trial:
+    return runner.trial if slider.setting == "start" else runner.trial.afresh()
 
 
 def _fixed(panel: Panel) -> Panel:

@@ -55,7 +55,8 @@ def reel(sweep: Sweep, stop: int | None, cut: Cut, frames: int) -> Reel:
     cards = film.cards(cut.brief)
     counts = np.minimum(film.lengths + 1, len(film.step)).astype(np.int32)
     symbols = [symbol(variable) for variable in sweep.f.variables]
-    part = Part.of({"frames": counts, "columns": columns, "cards": cards, "symbols": symbols})
+    steered = not sweep.plan.plain or sweep.f.noisy  # its steps do not follow the gradient itself
+    part = Part.of({"frames": counts, "columns": columns, "cards": cards, "symbols": symbols, "steered": steered})
     return Reel(part, tuple(card.tone for card in cards))
 
 

@@ -52,13 +52,14 @@ class Controls:
             for index, blank in enumerate(question.blanks):
                 key = f"practice {self.progress.seed} {self.progress.number} {index} {self.visit.reading}"
                 entry, changed = attempt.entries.get(index), self.acting(partial(store, index, key))
-                if blank.options:
-                    st.session_state.setdefault(key, int(entry) if entry else None)
-                    options, name = range(len(blank.options)), blank.options.__getitem__
-                    st.radio(blank.label, options, None, name, key=key, on_change=changed, width="stretch")
+                shown = (int(entry) if entry else None) if blank.options else entry or ""
+                if st.session_state.get(key, shown) != shown:  # restored after a reload
+                    st.session_state[key] = shown
+                if isinstance(shown, str):
+                    st.text_input(blank.label, shown, key=key, on_change=changed, autocomplete="off")
                 else:
-                    st.session_state.setdefault(key, entry or "")
-                    st.text_input(blank.label, key=key, on_change=changed, autocomplete="off")
+                    options, name = range(len(blank.options)), blank.options.__getitem__
+                    st.radio(blank.label, options, shown, name, key=key, on_change=changed, width="stretch")
 
     def downloads(self) -> None:
         seed, lang = self.progress.seed, self.visit.reading

@@ -146,8 +146,8 @@ def scaling_cannot_matter(dice: Dice) -> Question:
     slow, quick = (setup.run.verdict.arrival or setup.run.steps for setup in (raw, scaled))
     options = {-1: _("Less than a tenth as many."), 0: _("About as many."), 1: _("More than ten times as many.")}
     prompt = _(
-        "A logistic regression needs {steps} steps at rate {rate}, and a rate of 1 would never settle."
-        " You standardise its input x, and choose the rate afresh.",
+        "A logistic regression needs {steps} steps at rate {rate} to get within 2% of the way to its minimum,"
+        " and a rate of 1 would never settle. You standardise its input x, and choose the rate afresh.",
         steps=slow,
         rate=number(rate),
     )

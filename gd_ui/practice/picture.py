@@ -8,6 +8,7 @@ from gd_ui.player import component, wire
 from gd_ui.player.projector import Projector
 from gd_ui.player.scene import Mark, Panel, Runner, Scene
 from gd_ui.practice.question import Setup
+from gd_ui.readers import Link
 from gd_ui.visit import Visit
 
 
@@ -24,8 +25,8 @@ def scene(setup: Setup, picture: str, answered: bool) -> Scene:
     return Scene(setup.window, [panel], [ball], [], layout="bare")
 
 
-def show(visit: Visit, key: str, setup: Setup, picture: str, answered: bool) -> None:
+def show(visit: Visit, key: str, setup: Setup, picture: str, answered: bool, saved: Link) -> None:
     described = Projector(scene(setup, picture, answered), hints=False).describe(
         "practice", visit.exchange(), hidden=picture == "start" and not answered
     )
-    component.mount(wire.message(described)[0], key, lambda _edit: setattr(visit, "acted", True))
+    component.mount(wire.message(described | {"link": saved})[0], key, visit.hear)

@@ -1,5 +1,7 @@
 """One student's place in a set and their answers, kept in step with the address bar."""
 
+import json
+from contextlib import suppress
 from dataclasses import dataclass, field
 from random import randrange
 
@@ -9,7 +11,7 @@ import gd_core as gd
 from gd_ui.i18n import _, explain
 from gd_ui.practice.question import Marking, Question
 from gd_ui.practice.sets import NUMBERS, SEEDS
-from gd_ui.readers import whole
+from gd_ui.readers import Link, whole
 from gd_ui.visit import Visit
 
 RANGES = {"seed": (0, SEEDS - 1), "q": (NUMBERS[0], NUMBERS[-1])}
@@ -55,6 +57,19 @@ class Progress:
     def new_set(self) -> None:
         self.seed, self.number = (self.seed + 1) % SEEDS, 1
 
+    def saved(self) -> Link:
+        """The work on this set, for the tab to keep through a reload."""
+        work = {number: attempt for number in NUMBERS if (attempt := self.attempt(number)).entries}
+        return {f"{self.seed} {number}": json.dumps(vars(attempt)) for number, attempt in work.items()}
+
+    def restore(self, saved: Link) -> None:
+        for place, text in saved.items():
+            with suppress(ValueError, TypeError, KeyError, AttributeError):
+                (seed, number), work = map(int, place.split()), json.loads(text)
+                entries = {int(index): str(entry) for index, entry in work["entries"].items()}
+                if not self.attempts.get((seed, number), Attempt()).entries:
+                    self.attempts[seed, number] = Attempt(entries, bool(work["checked"]), work["right"])
+
     @property
     def score(self) -> str:
         right = sum(self.attempt(number).right is True for number in NUMBERS)
@@ -64,6 +79,7 @@ class Progress:
 def arrive(visit: Visit) -> Progress:
     """Open the set that the address names, or else the one that the student left."""
     progress: Progress = st.session_state.setdefault("practice", Progress())
+    progress.restore(visit.kept.pop("practice", {}))
     asked = {}
     for name, text in (visit.arrive("practice") or {}).items():
         try:

@@ -87,9 +87,13 @@ class Question:
         return self.setup
 
     def mark(self, answers: Sequence[float]) -> Marking:
-        missed = [blank.key for blank, answer in zip(self.blanks, answers, strict=True) if answer != blank.answer]
+        missed = [
+            f"{blank.label} {blank.key}" if len(self.blanks) > 1 else blank.key
+            for blank, answer in zip(self.blanks, answers, strict=True)
+            if answer != blank.answer
+        ]
         if missed:
-            return Marking(False, _("Not quite. The answer is: {answer}", answer=" ".join(missed)))
+            return Marking(False, _("Not quite. {answer}", answer=" ".join(missed)))
         return Marking(True, _("Right."))
 
 

@@ -21,7 +21,7 @@ ANGLES = np.linspace(0, 2 * np.pi, 37)
 
 
 def name_of(racer: str) -> str:
-    return _("Plain") if racer == "plain" else RACERS[racer].__name__
+    return {"plain": _("Plain"), "momentum": _("Momentum")}.get(racer, RACERS[racer].__name__)
 
 
 def _trial(e: Experiment, racer: str) -> Trial:
@@ -55,7 +55,7 @@ def surface(e: Experiment) -> Scene:
             runners.append(replace(runner, name="" if racer == "plain" else name_of(racer)))
     focus = next(runner for runner in runners if runner.id == e.optimizer)
 
-    extras = [tangent(focus)] if e.size == 1 else _dial(focus, extent(e.window) / 11, full=not e.race)
+    extras = [tangent(focus)] if e.size == 1 else _dial(focus, extent(e.window) / 12, full=not e.race)
     panels = [
         replace(
             landscape(e.window, runners, [*extras, step_arrow(focus, vertical(e.f))], solid=e.solid, arrows=e.field),
@@ -87,8 +87,8 @@ def _dial(runner: Runner, radius: float, full: bool) -> list[Mark]:
             (radius * np.imag(shape)).round(9 - int(np.log10(radius))),
         )
         ones = [1.0] * len(along)
-        x = {"x": ones, "uphill_x": along.tolist(), "uphill_y": (-across).tolist()}
-        y = {"y": ones, "uphill_y": along.tolist(), "uphill_x": across.tolist()}
+        x = {"dial_x": ones, "uphill_x": along.tolist(), "uphill_y": (-across).tolist()}
+        y = {"dial_y": ones, "uphill_y": along.tolist(), "uphill_x": across.tolist()}
         return Mark(runner.id, "now", x, y, dash="solid", **style)  # type: ignore[arg-type]
 
     downhill = turned([0, -1], colour="ghost", width=2, arrow=True, label="−∇J")
@@ -124,7 +124,7 @@ def _slopes(runner: Runner) -> Panel:
             label="∇J",
         ),
     ]
-    return Panel("slopes", _("The slope in each direction, at the ball"), _slope_figure(), marks, weight=0.9)
+    return Panel("slopes", _("The slope in each direction, at the dial"), _slope_figure(), marks, weight=0.9)
 
 
 @remember_worded

@@ -18,7 +18,7 @@ from gd_ui.numerals import number
 from gd_ui.panels import DASHES, landscape, losses, track, vertical
 from gd_ui.player.scene import Mark, Panel, Runner, Scene, Slider
 from gd_ui.player.wire import Part
-from gd_ui.verdicts import tone_of
+from gd_ui.verdicts import TITLES, tone_of
 
 ROWS = (10, 100, 1000)
 
@@ -39,10 +39,16 @@ def four_curves(e: Experiment) -> Scene:
     return Scene(e.window, panels, runners, sliders, {"log": _("Log axis")}, "columns", focus=1)
 
 
-def lacking(e: Experiment) -> list[gd.Outcome]:
-    """The regimes that no rate on the sliders gives."""
+def lacking(e: Experiment) -> str:
+    """Which of the four curves no rate on the sliders gives, in words."""
     sweep = engine.rate_sweep(Trial(e.f, (e.start,), 1, Plan(e.steps)), e.window, tuple(map(e.own, CURVES)))
-    return [outcome for outcome in engine.REGIMES if all(verdict.outcome is not outcome for verdict in sweep.verdicts)]
+    found = {verdict.outcome for verdict in sweep.verdicts}
+    if missing := [_(TITLES[outcome]) for outcome in engine.REGIMES if outcome not in found]:
+        return _("No rate on the slider gives: {outcomes}.", outcomes=", ".join(missing))
+    bouncing = (run for run in sweep if run.verdict.reason is gd.Reason.BOUNCING)
+    if not any(run.losses[-1] < run.losses[0] - 0.01 * (run.losses[0] - (run.verdict.floor or 0)) for run in bouncing):
+        return _("No rate here makes the loss drop and then stay level.")
+    return ""
 
 
 def ladder(e: Experiment) -> Scene:
@@ -75,7 +81,7 @@ def data_size(e: Experiment) -> Scene:
             )
             runners.append(runner)
             marks += track(runner, "step", "relative_loss", label=name)
-            ticks[limit] = name if summed else _("Mean") * (i == 0)
+            ticks[limit] = str(rows) if summed else _("Mean") * (i == 0)
         panels.append(
             Panel(
                 f"rows{summed}",

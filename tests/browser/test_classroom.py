@@ -15,12 +15,16 @@ LECTURE = re.findall(r"\(http://localhost:8501/([^ )]+)\).*\| (.+?) \|$", GUIDE,
 
 @pytest.mark.parametrize(("path", "seen"), LECTURE)
 def test_the_lecture(visit, path, seen):
-    page = visit(path)
+    page = visit(path, viewport={"width": 1024, "height": 768})
     if "hide=1" in path:
         page.get_by_role("button", name="Reveal").click()
     for words in re.findall("“(.+?)”", seen):
         expect(page.get_by_test_id("stMain")).to_contain_text(words, use_inner_text=True)
     expect(page.get_by_test_id("stAlertContentError")).to_have_count(0)
+    for part in page.locator(".dl-card, .dl-arithmetic, .dl-box").all():
+        area = part.bounding_box()
+        assert area["y"] + area["height"] <= 768
+        assert area["x"] + area["width"] <= 1024
 
 
 def test_the_guide_has_a_lecture():

@@ -116,6 +116,11 @@ def test_remedies_are_one_click(visit):
         expect(cards.nth(index)).to_have_attribute("data-tone", "converged")
         settle(page)
     assert link(page)["rate_c"] == "0.4"
+    expect(cards.nth(2)).to_contain_text("After step 1 the rate is")
+    slider(page, "Learning rate C").press("ArrowRight")
+    expect(cards.nth(2)).to_have_attribute("data-tone", "oscillating")
+    expect_link(page, rate_c="0.45")
+    assert "redo_c" not in link(page)
 
 
 def test_clicks_add_starts(visit):

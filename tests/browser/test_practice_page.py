@@ -100,3 +100,16 @@ def test_no_serious_axe_finding(visit, scheme):
     page.mouse.move(0, 0)
     found = Axe().run(page, ".st-key-practice_page").response["violations"]
     assert [(each["id"], each["nodes"][0]["html"]) for each in found if each["impact"] in ("serious", "critical")] == []
+
+
+def test_a_reload_keeps_the_answers(visit):
+    page = visit("practice?seed=7")
+    for field in page.get_by_role("textbox").all():
+        field.fill("1/7")
+        field.blur()
+    page.get_by_role("button", name="Check").click()
+    page.wait_for_function("sessionStorage.descentLab?.includes('true')")
+    marking = page.get_by_role("alert").inner_text()
+    page.reload()
+    expect(page.get_by_role("textbox").first).to_have_value("1/7")
+    expect(page.get_by_role("alert")).to_have_text(marking)

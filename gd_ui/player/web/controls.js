@@ -26,6 +26,7 @@ export class SliderView {
     const chosen = () => ({ [this.slider.setting]: this.slider.stops[this.range.value] });
     this.range.oninput = () => {
       this.typing = false;
+      player.touched = this.slider.runners;
       player.preview(chosen());
     };
     this.range.onchange = () => player.commit(chosen());
@@ -119,7 +120,9 @@ export class CardView {
     set(this.node, { style, "data-tone": card.tone, "data-named": Boolean(runner.name) });
     set(this.sample, { "stroke-dasharray": dashArray(runner.dash, 2.5) });
     set(this.name, { "aria-pressed": focused && Boolean(runner.choose) });
-    for (const part of /** @type {const} */ (["title", "text", "advice"])) say(this[part], card[part]);
+    say(this.title, card.title);
+    say(this.text, card.text);
+    say(this.advice, remedy?.alone ? "" : card.advice);
     say(this.name, runner.name);
     say(this.remedy, remedy?.label ?? "");
     this.name.toggleAttribute("disabled", !runner.choose || !this.player.edits.post);
@@ -154,5 +157,6 @@ export function arithmetic(take, step, words) {
     if (frame === 0) return `${name} = ${before}`;
     return `${name} = ${before} − ${rate} × ${direction.startsWith("−") ? `(${direction})` : direction} = ${after}`;
   });
-  return lines.join("\n") + (numbers[width - 1] ? `  ${words.undone}` : "");
+  const notes = [numbers[width - 1] && words.undone, frame && take.reel.steered && words.steered].filter(Boolean);
+  return [take.runner.name && `${take.runner.name}:`, lines.join("\n"), ...notes].filter(Boolean).join("  ");
 }

@@ -38,6 +38,8 @@ export class Player {
   ready = false; // Plotly has loaded
   held = false; // a start is being dragged, and the server is following
   wasHidden = false;
+  /** @type {string[]} the runners of the slider that was moved last */
+  touched = [];
 
   /** @param {Element} parent @param {Scene} scene @param {?(message: object) => void} post */
   constructor(parent, scene, post) {
@@ -159,8 +161,10 @@ export class Player {
     for (const [card, [id, take]] of this.cards.pair(Object.entries(takes), ([id]) => id)) {
       card.draw(take, id === scene.focus, runs.filter((other) => score(other) < score(take)).length);
     }
-    transport.draw(scene.words);
-    say(this.sum, arithmetic(takes[scene.focus], transport.step, scene.words));
+    transport.draw(scene.words, hidden);
+    set(this.cards.parent, { "data-prompt": scene.words.predict });
+    const owner = (scene.layout === "columns" && takes[this.touched[0]]) || takes[scene.focus];
+    say(this.sum, arithmetic(owner, transport.step, scene.words));
     say(this.pin, this.pinned ? scene.words.unpin : scene.words.pin);
     say(this.hide, hidden ? scene.words.reveal : scene.words.hide);
     say(this.save, scene.words.picture);

@@ -109,12 +109,12 @@ export class Transport {
     event.preventDefault();
   }
 
-  /** @param {Record<string, string>} words */
-  draw(words) {
+  /** @param {Record<string, string>} words @param {boolean} hidden the length of a run can give its end away */
+  draw(words, hidden) {
     const frame = Math.floor(this.position);
     const counted = words.counter
       .replace("{step}", String(this.steps[frame]))
-      .replace("{steps}", String(this.steps.at(-1)));
+      .replace("{steps}", hidden ? "?" : String(this.steps.at(-1)));
     const state = this.playing ? "pause" : "play";
     for (const [node, label] of [
       [this.back, words.back],

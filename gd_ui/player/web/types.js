@@ -4,8 +4,8 @@
  * @typedef {Record<string, string>} Changes  settings, written as in a link
  * @typedef {{rows: ArrayLike<number>[], width: number}} Column  per stop: frames × width numbers
  * @typedef {{tone: string, title: string, text: string, advice: string, score: number}} Card
- * @typedef {{frames: ArrayLike<number>, columns: Record<string, Column>, cards: Card[], symbols: string[]}} Reel
- * @typedef {{label: string, changes: Changes}} Action
+ * @typedef {{frames: ArrayLike<number>, columns: Record<string, Column>, cards: Card[], symbols: string[], steered: boolean}} Reel
+ * @typedef {{label: string, changes: Changes, alone?: boolean}} Action
  * @typedef {{reel: Reel, name: string, colour: string, dash: string, remedy: ?Action, choose: ?Changes}} Runner
  * @typedef {{runner: Runner, reel: Reel, stop: number, stale: boolean}} Take  the run that a runner shows now
  * @typedef {string | Record<string, ArrayLike<number>>} Place
