@@ -162,7 +162,7 @@ def contours(f: gd.Objective, window: Window, marked: bool, filled: bool, arrows
         axis(names[1], *window[1], showgrid=False, **equal),  # type: ignore[arg-type]
         ground,
         *([_gradient_field(f, window)] if arrows else []),
-        dots(found[:, 0], found[:, 1], "x-thin", 14),
+        dots(found[:, 0], found[:, 1], "x-thin", 19),
     )
 
 
