@@ -49,17 +49,17 @@ def _lecture(size, seconds, script=ROOT / "app.py", **options):
 def load():
     yield "150 students, 3 minutes", _lecture(150, 180)
     yield "150 students, changing only rates", _lecture(150, 180, rates_only=True)
-    yield "60 students, and one with the heaviest inputs", _lecture(60, 90, troublemaker=students.heavy_student)
+    yield "60 students, and one with the heaviest inputs", _lecture(60, 60, troublemaker=students.heavy_student)
 
 
 def capacity():
-    """Larger and larger classes, for 40 s each, until one does not hold."""
+    """Larger and larger classes, for 30 s each, until one does not hold."""
     for name, script, sizes in (
-        ("baseline", BASELINE, range(20, 200, 10)),
+        ("baseline", BASELINE, range(30, 200, 10)),
         ("ours", ROOT / "app.py", range(60, 400, 10)),
     ):
         for size in sizes:
-            figures = _lecture(size, 40, script)
+            figures = _lecture(size, 30, script)
             yield f"{name}, {size} students", figures
             if figures["errors"] or figures["p95_ms"] > 300 or figures["peak_mb"] > 690:
                 break

@@ -32,7 +32,9 @@ def frame(title: str, body: Callable[[Visit], None], arrive: Callable[[Visit], o
             _header(visit)
     visit.acted = True  # the address has been read
 
-    @st.fragment(key="page")
+    # A new server knows none of the page's fragments until it has run the page. A browser that reconnects asks for
+    # that only if a fragment has a timer, hence this one.
+    @st.fragment(key="page", run_every=24 * 3600)
     def rerunnable() -> None:
         i18n.language.set(visit.reading)
         with turn():

@@ -73,4 +73,8 @@ def _component() -> Callable[..., object]:
 
 
 def mount(message: bytes, key: str, on_edit: Callable[[dict[str, object]], None]) -> None:
-    _component()(key=key, data=message, on_edit_change=lambda: on_edit(st.session_state[key].edit or {}))
+    def heard() -> None:
+        state = st.session_state.get(key)  # none if the message comes from a player that has just been replaced
+        on_edit((state and state.edit) or {})
+
+    _component()(key=key, data=message, on_edit_change=heard)

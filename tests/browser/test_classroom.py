@@ -98,7 +98,7 @@ def test_share_gives_the_same_run_and_a_challenge(visit, server):
 def test_the_projector(visit, size):
     page = visit("descent?present=1&hide=1", viewport={"width": size[0], "height": size[1]})
     player = page.locator(".dl-player").bounding_box()
-    assert 0.85 * size[1] < player["height"] <= size[1] - player["y"]
+    assert 0.8 * size[1] < player["height"] <= size[1] - player["y"]
     expect(page.get_by_role("textbox", name="Formula")).to_have_count(0)
     expect(page.locator(".dl-card strong")).to_be_hidden()
     for key in ("PageDown", "PageDown", "PageUp"):

@@ -17,7 +17,10 @@ def test_a_file_from_a_chinese_excel(visit):
     upload(page, (ROOT / "tests/cases/datasets/excel_china.csv").read_bytes())
     expect(card(page)).to_contain_text("minimum at (−6.189, 1.529)")
     expect_link(page, data="2,0;7,1;4,1;1,0;5,1;4.5,0")
-    page.get_by_label("Label that counts as 1").fill("否")
+    labels = page.get_by_label("Label that counts as 1")
+    labels.scroll_into_view_if_needed()
+    page.wait_for_timeout(500)  # scrolling closes an open list
+    labels.click()
     page.get_by_role("option", name="否").click()
     expect(card(page)).to_contain_text("minimum at (6.189, −1.529)")
 

@@ -27,10 +27,18 @@ function fetchAll({ plotly, web, modules }) {
   };
 }
 
+/** While its server is away, Streamlit locks the page behind a dialog. The player needs no server, so unlock it. */
+function keepUsable() {
+  const root = /** @type {HTMLElement} */ (document.getElementById("root"));
+  const unlock = () => root.inert && document.querySelector("[data-testid=stDialog]") && root.removeAttribute("inert");
+  new MutationObserver(unlock).observe(root, { attributeFilter: ["inert"] });
+}
+
 /** @param {any} component */
 export default function mount({ parentElement: host, data, setTriggerValue }) {
   /** @type {any} */
   const tab = window;
+  if (!tab.descentLab) keepUsable();
   // @ts-expect-error component.py defines FILES ahead of this code
   tab.descentLab ??= fetchAll(FILES);
   host.descentLab ??= {};
