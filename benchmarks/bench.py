@@ -55,8 +55,8 @@ def load():
 def capacity():
     """Larger and larger classes, for 30 s each, until one does not hold."""
     for name, script, sizes in (
-        ("baseline", BASELINE, range(30, 200, 10)),
-        ("ours", ROOT / "app.py", range(60, 400, 10)),
+        ("baseline", BASELINE, range(30, 200, 15)),
+        ("ours", ROOT / "app.py", range(70, 400, 15)),
     ):
         for size in sizes:
             figures = _lecture(size, 30, script)

@@ -53,6 +53,8 @@ class Student:
                 self.query = message.page_info_changed.query_string
             case "navigation":
                 self.script = message.navigation.page_script_hash
+            case "delta" if fold := message.delta.add_block.expandable.id:
+                self.widgets[fold] = fold, message.delta.fragment_id
             case "delta" if kind := message.delta.new_element.WhichOneof("type"):
                 element = getattr(message.delta.new_element, kind)
                 if kind == "exception":

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import chain, islice
+from itertools import islice
 from numbers import Integral, Real
 from typing import Self
 
@@ -91,8 +91,10 @@ def record(f: Objective, starts: ArrayLike, rates: ArrayLike, plan: Plan) -> Run
     steps, stretch, done = _steps(f, θ, α, plan), int(np.clip(400_000 / (len(θ) * (f.work + 10)), 8, 128)), 0
     while done < lengths.max():
         new = slice(done + 1, min(done + stretch, plan.steps) + 1)
-        taken = np.concatenate(list(chain.from_iterable(islice(steps, new.stop - new.start)))).reshape(-1, 3, *θ.shape)
-        points[new], used[new], directions[new] = taken[:, 0], taken[:, 1, :, 0], taken[:, 2]
+        visited, step_rates, step_directions = zip(*islice(steps, new.stop - new.start), strict=True)
+        np.concatenate(visited, out=points[new].reshape(-1, θ.shape[1]))
+        np.concatenate(step_directions, out=directions[new].reshape(-1, θ.shape[1]))
+        used[new] = np.concatenate(step_rates)[:, 0].reshape(-1, len(θ))
         losses[new] = f.J(points[new])
         fell_off = ~np.isfinite(losses[new] + 0 * norm(points[new]))
         stops = fell_off

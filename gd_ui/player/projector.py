@@ -22,7 +22,7 @@ from gd_ui.player.wire import Part
 from gd_ui.verdicts import action
 
 OWN_POINTS = 6000  # frames × balls of a runner's own run
-SWEEP_POINTS = 7000  # stops × frames × balls of all sweeps of a slider, as far as 16 frames allow
+SWEEP_POINTS = 4600  # stops × frames × balls of all sweeps of a slider, as far as 16 frames allow
 
 
 @remember
@@ -106,7 +106,7 @@ class Projector:
     def _slider(self, slider: Slider) -> dict[str, object]:
         stops, driven = self.stops[slider.setting], self.driven(slider)
         balls = sum(len(runner.trial.starts) for runner in driven)
-        points = SWEEP_POINTS * (2 if balls > 2 else 0.45 if "start" in self.stops else 1)
+        points = SWEEP_POINTS * (3 if balls > 2 else 0.7 if "start" in self.stops else 1)
         frames = int(np.clip(points / (len(stops) * balls), 16, 120))
         reels = {
             runner.id: reel(_varied(runner, slider).vary(slider.setting, stops), None, self.cuts[runner.id], frames)
