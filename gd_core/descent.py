@@ -76,7 +76,9 @@ class Run:
     @property
     def undone(self) -> Mask:
         """Which steps the schedule took back."""
-        tried = self.rates[:, None] * self.batch.runs.directions[1 : self.steps + 1, self.index]
+        if (directions := self.batch.runs.directions) is None:
+            return np.zeros(self.steps, dtype=bool)
+        tried = self.rates[:, None] * directions[1 : self.steps + 1, self.index]
         return was_undone(self.points[:-1], tried, self.points[1:])
 
     @property

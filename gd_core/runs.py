@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import reduce
 from itertools import islice
 from numbers import Integral, Real
 from typing import Self
@@ -53,7 +54,7 @@ class Runs:
     points: Array  # (time, runs, variables); row 0 is the start
     losses: Array  # (time, runs)
     rates: Array  # (time, runs): the rate of the step that led to each point
-    directions: Array  # like points: the direction of that step
+    directions: Array | None  # like points: the direction of that step. None if it is simply the gradient
     lengths: Indices  # (runs,): steps taken
     short: Mask  # stopped by a step within the tolerance
     lost: Mask  # stopped because the next point, or its loss, was not finite
@@ -65,12 +66,19 @@ class Runs:
         """Look up a step, or rows of steps, of each run. A run that has ended stays where it is."""
         return record[np.minimum(np.maximum(steps, 0), self.lengths), np.arange(len(self))]
 
+    def direction(self, steps: Indices) -> Array:
+        """The direction of a step, or rows of steps, of each run. Step 0 has none."""
+        if self.directions is not None:
+            return self.at(self.directions, steps)
+        return np.where((steps > 0)[..., None], self.f.gradient(self.at(self.points, steps - 1)), 0)
+
     @property
     def ends(self) -> Array:
         return self.at(self.points, self.lengths)
 
     def select(self, which: Indices | Mask) -> Self:
-        by_time = {name: getattr(self, name)[:, which] for name in ("points", "losses", "rates", "directions")}
+        by_time = {name: getattr(self, name)[:, which] for name in ("points", "losses", "rates")}
+        by_time["directions"] = None if self.directions is None else self.directions[:, which]
         by_run = {name: getattr(self, name)[which] for name in ("base_rates", "lengths", "short", "lost")}
         return replace(self, **by_time, **by_run)
 
@@ -81,9 +89,10 @@ def record(f: Objective, starts: ArrayLike, rates: ArrayLike, plan: Plan) -> Run
     θ, α = _checked(f, starts, rates)
     if len(θ) * plan.steps > MAX_POINTS:
         raise InputError("Runs × steps may be at most {most}. Use fewer of either.", most=MAX_POINTS)
-    points, directions = np.empty((2, plan.steps + 1, *θ.shape))
-    losses, used = np.empty((2, plan.steps + 1, len(θ)))
-    points[0], losses[0], used[0], directions[0] = θ, f.J(θ), α, 0
+    points, losses = np.empty((plan.steps + 1, *θ.shape)), np.empty((plan.steps + 1, len(θ)))
+    points[0], losses[0] = θ, f.J(θ)
+    used = np.broadcast_to(α, losses.shape) if plan.steady else np.tile(α, (len(losses), 1))
+    directions = None if plan.plain and plan.steady and not f.noisy else np.zeros_like(points)
     lost, short = ~np.isfinite(losses[0]), np.zeros(len(θ), dtype=bool)
     lengths = np.where(lost, 0, plan.steps)
 
@@ -92,14 +101,15 @@ def record(f: Objective, starts: ArrayLike, rates: ArrayLike, plan: Plan) -> Run
     while done < lengths.max():
         new = slice(done + 1, min(done + stretch, plan.steps) + 1)
         visited, step_rates, step_directions = zip(*islice(steps, new.stop - new.start), strict=True)
-        np.concatenate(visited, out=points[new].reshape(-1, θ.shape[1]))
-        np.concatenate(step_directions, out=directions[new].reshape(-1, θ.shape[1]))
-        used[new] = np.concatenate(step_rates)[:, 0].reshape(-1, len(θ))
+        points[new] = visited
         losses[new] = f.J(points[new])
-        fell_off = ~np.isfinite(losses[new] + 0 * norm(points[new]))
-        stops = fell_off
+        if not plan.steady:
+            used[new] = np.array(step_rates)[..., 0]
+        if directions is not None:
+            directions[new] = step_directions
+        stops = fell_off = ~_finite(losses[new], points[new])
         if plan.tolerance is not None:
-            tried = used[new, :, None] * directions[new]
+            tried = used[new, :, None] * np.array(step_directions)
             undone = was_undone(points[done : new.stop - 1], tried, points[new])
             stops = fell_off | ((norm(tried) <= plan.tolerance) & ~undone)
         ending = np.flatnonzero(stops.any(axis=0) & ~lost & ~short)
@@ -108,7 +118,8 @@ def record(f: Objective, starts: ArrayLike, rates: ArrayLike, plan: Plan) -> Run
         lengths[ending] = done + first + short[ending]
         done = new.stop - 1
     if done < plan.steps:  # let go of the room that was not needed
-        points, losses, used, directions = (each[: done + 1].copy() for each in (points, losses, used, directions))
+        points, losses, used = (each[: done + 1].copy() for each in (points, losses, used))
+        directions = None if directions is None else directions[: done + 1].copy()
     return Runs(f, plan, α, points, losses, used, directions, lengths, short, lost)
 
 
@@ -130,6 +141,10 @@ def end_points(f: Objective, starts: ArrayLike, rates: ArrayLike, steps: int) ->
 def was_undone(before: Array, tried: Array, after: Array) -> Mask:
     """Whether a step that would have moved the point left it in place."""
     return np.asarray((after == before).all(axis=-1) & (before - tried != before).any(axis=-1))
+
+
+def _finite(losses: Array, points: Array) -> Mask:
+    return reduce(np.logical_and, map(np.isfinite, np.unstack(points, axis=-1)), np.isfinite(losses))
 
 
 def _steps(f: Objective, θ: Array, α: Array, plan: Plan) -> Iterator[tuple[Array, Array, Array]]:

@@ -52,7 +52,7 @@ class Trail:
         self.late, self.middle = self.stretch(self.n, quarter), self.stretch(self.n // 2, quarter)
         self.start, self.first_loss = runs.points[0, which], runs.losses[0, which]
         self.end, self.loss, self.stride = self.late.points[0], self.late.losses[0], self.late.strides[0]
-        self.rate = self.at(runs.rates, self.n)
+        self.rate = runs.rates[self.n, which]
         self.short = runs.short[which]
         self.rounding = ROUNDING * norm(self.end)
 

@@ -11,7 +11,7 @@ from gd_core.rounding import RATE_DIGITS, even_stops, log_stops, tidy
 from gd_core.runs import MAX_STEPS, Plan, record
 from gd_core.survey import Point, Window
 from gd_core.terrain import stability_limit
-from gd_ui.memory import remember
+from gd_ui.memory import remember, remember_runs
 
 RUN_SECONDS = 0.4  # for one run, by the engine's count of work
 SWEEP_SECONDS = 0.5  # for the further runs of a live slider
@@ -61,7 +61,7 @@ class Sweep:
         return len(self.starts[0])
 
 
-@remember
+@remember_runs
 def run(sweep: Sweep) -> gd.Batch:
     """Every ball of every stop, as one batch."""
     starts, rates = np.broadcast_arrays(np.array(sweep.starts), np.array(sweep.rates)[:, None, None])
@@ -120,10 +120,10 @@ def start_stops(window: Window, most: int) -> tuple[float, ...]:
     return even_stops(*window[0], most)
 
 
-def rate_sweep(trial: Trial, window: Window, in_use: tuple[float, ...] = ()) -> gd.Batch:
-    """With the rates in use, this is the very batch that the sliders have."""
+def rate_sweep(trial: Trial, window: Window) -> gd.Batch:
+    """The very batch that a lone ball's rate slider has."""
     most = max(FEWEST_STOPS, min(100, most_stops(trial.f, 1, trial.plan.steps)))
-    return run(trial.vary("rate", tuple(sorted({*rate_stops(*rate_range(trial.f, window), most), *in_use}))))
+    return run(trial.vary("rate", rate_stops(*rate_range(trial.f, window), most)))
 
 
 @remember

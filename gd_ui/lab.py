@@ -125,9 +125,10 @@ class Lab(Controls):
         return self.projector.describe(self.lesson.path, self.visit.exchange(), hidden=self.e.hide)
 
     def _challenge(self) -> None:
+        sweep = self.projector.sweep(self.projector.focus)
         if self.run.outcome is gd.Outcome.CONVERGED and not self.e.hide:
             text = _("Challenge met: the minimum within {steps} steps.")
-        elif len(self.run.batch) == 1 or any(run.outcome is gd.Outcome.CONVERGED for run in self.run.batch):
+        elif not sweep or any(run.outcome is gd.Outcome.CONVERGED for run in (self.run, *engine.run(sweep))):
             text = _("Challenge: find a learning rate that reaches the minimum within {steps} steps.")
         else:
             text = _("No rate on this slider reaches the minimum within {steps} steps, so this is no challenge.")

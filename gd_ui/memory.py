@@ -1,4 +1,7 @@
-"""One cache for the whole class, bounded in bytes. Keys are the inputs themselves, so nothing crosses visitors."""
+"""Caches for the whole class, bounded in bytes. Keys are the inputs themselves, so nothing crosses visitors.
+
+There are three shelves, so that a few bulky runs cannot push out many small results that took as long to find.
+"""
 
 from collections.abc import Callable, Hashable
 from dataclasses import fields, is_dataclass
@@ -7,11 +10,11 @@ from typing import ParamSpec, TypeVar, cast
 
 import numpy as np
 from cachetools import LRUCache, cached
+from cachetools.keys import hashkey
 
 import gd_core as gd
 from gd_ui.i18n import language
 
-MAX_BYTES = 96_000_000
 P = ParamSpec("P")
 T = TypeVar("T")
 
@@ -19,37 +22,43 @@ T = TypeVar("T")
 def size_of(value: object) -> int:
     """Roughly the bytes that a value keeps alive."""
     match value:
+        case float() | int() | None:
+            return 32
         case np.ndarray():
-            return 200 + value.nbytes
+            return 200 + (value.nbytes if all(value.strides) else value[:1].nbytes)  # a broadcast holds one row
         case bytes() | str():
-            return 100 + 2 * len(value)
+            return 100 + len(value) * (1 if isinstance(value, bytes) else 2)
+        case tuple() | list() if value:
+            return 100 + (sum(map(size_of, value)) if len(value) < 20 else len(value) * size_of(value[0]))
         case gd.Formula():
             return 20_000 + 500 * len(value.text)
         case gd.Batch():
             return size_of(value.runs) + 500 * len(value)  # its verdicts may be still to come
-        case tuple() | list() if value:
-            return 100 + (sum(map(size_of, value)) if len(value) < 20 else len(value) * size_of(value[0]))
         case _ if is_dataclass(value):
             return 500 + sum(size_of(getattr(value, field.name)) for field in fields(value))
     return 100
 
 
-_cache: LRUCache[Hashable, tuple[int, object]] = LRUCache(MAX_BYTES, getsizeof=lambda entry: entry[0])
-_turn = Condition()  # when a room asks for the same thing at once, one computes it and the others wait
+class Shelf:
+    """A decorator that remembers results, and lets the least recently used go when the shelf is full."""
+
+    def __init__(self, megabytes: int, *, worded: bool = False) -> None:
+        self.entries: LRUCache[Hashable, tuple[int, object]] = LRUCache(megabytes * 10**6, lambda entry: entry[0])
+        self.worded = worded
+        self.computing = Condition()  # when a room asks for the same thing at once, one computes it and the rest wait
+
+    def __call__(self, function: Callable[P, T]) -> Callable[P, T]:
+        def key(*args: P.args, **kwargs: P.kwargs) -> Hashable:
+            return hashkey(function, self.worded and language.get(), *args, **kwargs)
+
+        @cached(self.entries, key=key, condition=self.computing)
+        def entry(*args: P.args, **kwargs: P.kwargs) -> tuple[int, object]:
+            value = function(*args, **kwargs)
+            return size_of(value) + size_of(args), value
+
+        return lambda *args, **kwargs: cast(T, entry(*args, **kwargs)[1])
 
 
-def remember(function: Callable[P, T], *, worded: bool = False) -> Callable[P, T]:
-    def key(*args: P.args, **kwargs: P.kwargs) -> Hashable:
-        return function, worded and language.get(), args, tuple(kwargs.items())
-
-    @cached(_cache, key=key, condition=_turn)
-    def entry(*args: P.args, **kwargs: P.kwargs) -> tuple[int, object]:
-        value = function(*args, **kwargs)
-        return size_of(value) + size_of(args), value
-
-    return lambda *args, **kwargs: cast(T, entry(*args, **kwargs)[1])
-
-
-def remember_worded(function: Callable[P, T]) -> Callable[P, T]:
-    """For a result that holds text: one is kept for each language."""
-    return remember(function, worded=True)
+remember = Shelf(48)
+remember_worded = Shelf(48, worded=True)  # for a result that holds text: one is kept for each language
+remember_runs = Shelf(128)

@@ -161,9 +161,11 @@ def test_a_costly_loss_is_evaluated_in_little_memory():
 
 
 def test_the_cache_is_bounded_by_bytes():
-    for start in range(6):
+    for start in range(16):
         engine.run(engine.Sweep(gd.parse("x^2"), (((start,),),), tuple(np.linspace(0.1, 0.9, 600)), gd.runs.Plan(999)))
-    assert 0.5 * memory.MAX_BYTES < memory._cache.currsize <= memory.MAX_BYTES
+    shelf = memory.remember_runs.entries
+    held = sum(batch.runs.points.nbytes + batch.runs.losses.nbytes for _size, batch in shelf.values())
+    assert 0.5 * shelf.maxsize < held <= shelf.maxsize
 
 
 RUNS = [

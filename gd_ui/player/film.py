@@ -73,11 +73,10 @@ class Film:
 
     @cached_property
     def coming(self) -> Array:
-        taken = -self.runs.at(self.runs.rates, self.step + 1)[..., None] * self.runs.at(
-            self.runs.directions, self.step + 1
-        )
-        last = -self.rate[..., None] * self.g * (self.runs.plan.plain and self.runs.plan.steady)
-        return np.where((self.step < self.runs.lengths)[..., None], taken, last)
+        """After the last step, it is known only if it would follow the gradient."""
+        known = (self.step < self.runs.lengths) | (self.runs.directions is None)
+        rate = self.runs.at(self.runs.rates, self.step + 1)
+        return np.where(known[..., None], -rate[..., None] * self.runs.direction(self.step + 1), 0)
 
     step_x = property(lambda self: self.coming[..., 0])
     step_y = property(lambda self: self.coming[..., -1])
@@ -112,7 +111,7 @@ class Film:
     @cached_property
     def tried(self) -> tuple[Array, Array, Array, Array]:
         """Where it began, its direction, where it led, and whether it was undone."""
-        before, direction = self.runs.at(self.runs.points, self.step - 1), self.runs.at(self.runs.directions, self.step)
+        before, direction = self.runs.at(self.runs.points, self.step - 1), self.runs.direction(self.step)
         move = self.rate[..., None] * direction
         return before, direction, before - move, was_undone(before, move, self.θ).astype(float)
 

@@ -16,20 +16,19 @@ from gd_ui.memory import remember
 from gd_ui.numerals import exact, number
 from gd_ui.player.component import words
 from gd_ui.player.film import Film
-from gd_ui.player.reels import Cut, reel
+from gd_ui.player.reels import Cut, Reel, reel
 from gd_ui.player.scene import Mark, Panel, Runner, Scene, Slider
 from gd_ui.player.wire import Part
 from gd_ui.verdicts import action
 
 OWN_POINTS = 6000  # frames × balls of a runner's own run
-SWEEP_POINTS = 4600  # stops × frames × balls of all sweeps of a slider, as far as 16 frames allow
+SWEEP_POINTS = 4200  # stops × frames × balls of all sweeps of a slider, as far as 16 frames allow
 
 
 @remember
-def _remedy(sweep: Sweep, stop: int, window: Window, may_redo: bool) -> Remedy | None:
-    batch = engine.run(sweep)
+def _remedy(own: Sweep, stop: int, others: Sweep, window: Window, may_redo: bool) -> Remedy | None:
     starts = np.stack(np.meshgrid(*(even_stops(low, high, 10 // len(window)) for low, high in window)), axis=-1)
-    return remedy(batch[stop], batch, starts.reshape(-1, len(window)), may_redo=may_redo)
+    return remedy(engine.run(own)[stop], engine.run(others), starts.reshape(-1, len(window)), may_redo=may_redo)
 
 
 class Projector:
@@ -82,45 +81,59 @@ class Projector:
         trial = self.driven(slider)[0].trial
         return trial.starts[0][0] if slider.setting == "start" else trial.rate
 
-    def own(self, runner: Runner) -> tuple[Sweep, int]:
-        """A runner's run is one stop of its rate sweep, where it has one."""
+    def sweep(self, runner: Runner) -> Sweep | None:
+        """The runner's run at every stop of its rate slider. A redo of the late steps belongs to one rate alone."""
         if self.live.get(runner.setting) and runner.trial == runner.trial.afresh():
-            stops = self.stops[runner.setting]
-            return runner.trial.vary("rate", stops), stops.index(runner.trial.rate)
-        return runner.trial.alone(), 0
+            return runner.trial.vary("rate", self.stops[runner.setting])
+        return None
+
+    def own(self, runner: Runner) -> tuple[Sweep, int]:
+        """A runner's run is one stop of its sweep, unless its rate lies between the stops."""
+        sweep, rate = self.sweep(runner), runner.trial.rate
+        return (sweep, sweep.rates.index(rate)) if sweep and rate in sweep.rates else (runner.trial.alone(), 0)
 
     def run(self, runner: Runner) -> gd.Run:
         sweep, stop = self.own(runner)
         return engine.run(sweep)[stop * sweep.balls]
 
-    def _runner(self, runner: Runner) -> dict[str, object]:
+    def _own_reel(self, runner: Runner) -> Reel:
         sweep, stop = self.own(runner)
-        frames = int(np.clip(OWN_POINTS / sweep.balls, 30, 400))
-        entry = {"reel": reel(sweep, stop, self.cuts[runner.id], frames).part, "choose": runner.choose}
-        cure, redo_setting = None, runner.setting.replace("rate", "redo")
-        if self.hints and len(sweep.rates) > 1 and sweep.balls == 1 and self.scene.layout != "board":
-            cure = _remedy(sweep, stop, self.scene.window, redo_setting in self.settings)
-        style = {"name": runner.name, "colour": runner.colour, "dash": runner.dash}
-        return entry | style | {"remedy": cure and action(cure, self.run(runner), runner.setting, redo_setting)}
+        return reel(sweep, stop, self.cuts[runner.id], min(max(OWN_POINTS // sweep.balls, 30), 400))
+
+    def _runner(self, runner: Runner) -> dict[str, object]:
+        sweep, cure, redo_setting = self.sweep(runner), None, runner.setting.replace("rate", "redo")
+        if self.hints and sweep and sweep.balls == 1 and self.scene.layout != "board":
+            cure = _remedy(*self.own(runner), sweep, self.scene.window, redo_setting in self.settings)
+        return {
+            **{name: getattr(runner, name) for name in ("name", "colour", "dash", "choose")},
+            "reel": self._own_reel(runner).part,
+            "remedy": cure and action(cure, self.run(runner), runner.setting, redo_setting),
+        }
 
     def _slider(self, slider: Slider) -> dict[str, object]:
-        stops, driven = self.stops[slider.setting], self.driven(slider)
+        """Only round values are swept, so a typed one adds a stop and leaves the sweeps as they are."""
+        swept, value, driven = self.stops[slider.setting], self.value(slider), self.driven(slider)
+        stops = tuple(sorted({*swept, value}))
         balls = sum(len(runner.trial.starts) for runner in driven)
         points = SWEEP_POINTS * (3 if balls > 2 else 0.7 if "start" in self.stops else 1)
-        frames = int(np.clip(points / (len(stops) * balls), 16, 120))
+        frames = min(max(int(points / (len(swept) * balls)), 16), 120)
         reels = {
-            runner.id: reel(_varied(runner, slider).vary(slider.setting, stops), None, self.cuts[runner.id], frames)
+            runner.id: reel(_varied(runner, slider).vary(slider.setting, swept), None, self.cuts[runner.id], frames)
             for runner in driven
             if self.live[slider.setting]
         }
         focus = self.focus if self.focus in driven else driven[0]
+        tones = list(reels[focus.id].tones) if reels and self.hints else []
+        if tones and value not in swept:
+            tones.insert(stops.index(value), self._own_reel(replace(focus, trial=_varied(focus, slider))).tones[0])
         return {
             "setting": slider.setting,
             "label": slider.label,
-            "value": exact(self.value(slider)),
+            "value": exact(value),
             "stops": _spelt(stops),
-            "tones": Part.of(reels[focus.id].tones if reels and self.hints else ()),
-            "ticks": self._ticks(slider, focus) if self.hints else [],
+            "swept": _spelt(swept),
+            "tones": Part.of(tones),
+            "ticks": self._ticks(slider, focus, stops) if self.hints else [],
             "reels": {name: each.part for name, each in reels.items()},
             "runners": [runner.id for runner in driven],
         }
@@ -134,17 +147,15 @@ class Projector:
         )
 
     def _stops(self, slider: Slider) -> tuple[float, ...]:
-        """Round values, and the exact ones in use. Sliders of one kind share them, and so share one sweep."""
+        """Round values. Sliders of one kind share them, and so share one sweep."""
         most, window = self._most_stops(slider), self.scene.window
         most = most if most >= engine.FEWEST_STOPS else 100
         if slider.setting == "start":
-            return tuple(sorted({*engine.start_stops(window, most), self.value(slider)}))
-        rates = slider.rates or engine.rate_range(self.driven(slider)[0].trial.f, window)
-        in_use = (self.value(each) for each in self.scene.sliders if each.setting != "start")
-        return tuple(sorted({*engine.rate_stops(*rates, most), *in_use}))
+            return engine.start_stops(window, most)
+        return engine.rate_stops(*(slider.rates or engine.rate_range(self.driven(slider)[0].trial.f, window)), most)
 
-    def _ticks(self, slider: Slider, focus: Runner) -> list[dict[str, object]]:
-        ticks, stops, trial = slider.ticks, self.stops[slider.setting], _varied(focus, slider)
+    def _ticks(self, slider: Slider, focus: Runner, stops: tuple[float, ...]) -> list[dict[str, object]]:
+        ticks, trial = slider.ticks, _varied(focus, slider)
         if ticks is None and slider.setting != "start" and trial.plan.plain and trial.plan.steady:
             limit = engine.nearest_limit(trial, self.scene.window, self.run(focus).verdict.minimum)
             ticks = {limit: _("2/curvature at the minimum = {limit}", limit=number(limit, 3))}

@@ -41,8 +41,11 @@ def four_curves(e: Experiment) -> Scene:
 
 def lacking(e: Experiment) -> str:
     """Which of the four curves no rate on the sliders gives, in words."""
-    sweep = engine.rate_sweep(Trial(e.f, (e.start,), 1, Plan(e.steps)), e.window, tuple(map(e.own, CURVES)))
-    found = {verdict.outcome for verdict in sweep.verdicts}
+    trial = Trial(e.f, (e.start,), 1, Plan(e.steps))
+    sweep = list(engine.rate_sweep(trial, e.window))
+    typed = {e.own(setting) for setting in CURVES} - {run.rate for run in sweep}
+    sweep += [engine.run(replace(trial, rate=rate).alone())[0] for rate in typed]
+    found = {run.outcome for run in sweep}
     if missing := [_(TITLES[outcome]) for outcome in engine.REGIMES if outcome not in found]:
         return _("No rate on the slider gives: {outcomes}.", outcomes=", ".join(missing))
     bouncing = (run for run in sweep if run.verdict.reason is gd.Reason.BOUNCING)
@@ -128,16 +131,16 @@ def schedules(e: Experiment) -> Scene:
 
 
 def _arrivals(e: Experiment, runners: list[Runner]) -> Panel:
-    figure = _arrival_figure(
-        Trial(e.f, (e.start,), 1, Plan(e.steps)), e.window, tuple(each.trial.rate for each in runners)
-    )
+    trial, in_use = Trial(e.f, (e.start,), 1, Plan(e.steps)), [runner.trial.rate for runner in runners]
+    low, high = engine.rate_range(e.f, e.window)
+    figure = _arrival_figure(trial, e.window, min(low, *in_use), max(high, *in_use))
     marks = [Mark(runner.id, "now", "own_rate", "arrival", size=13, label=runner.name) for runner in runners]
     return Panel("arrivals", _("Steps to converge, for each rate"), figure, marks, spoiler=True)
 
 
 @remember_worded
-def _arrival_figure(trial: Trial, window: Window, in_use: tuple[float, ...]) -> Part:
-    sweep, steps = engine.rate_sweep(trial, window, in_use), trial.plan.steps
+def _arrival_figure(trial: Trial, window: Window, low: float, high: float) -> Part:
+    sweep, steps = engine.rate_sweep(trial, window), trial.plan.steps
     rates, never = sweep.runs.base_rates, figures.NEVER * steps
     arrivals = np.array([run.verdict.arrival for run in sweep], dtype=float)
     tones = np.array([tone_of(run.outcome) for run in sweep])
@@ -145,13 +148,13 @@ def _arrival_figure(trial: Trial, window: Window, in_use: tuple[float, ...]) -> 
         figures.line(rates, np.where(tones == tone, never, np.nan), f"${tone}", 5)
         for tone in sorted(set(tones) - {"converged"})
     ]
-    rungs = log_stops(rates[0], rates[-1], (1, 3))
+    rungs = log_stops(low, high, (1, 3))
     counts = sorted({round(steps * share) for share in np.linspace(0, 1, 6)})
     return figures.figure(
         figures.axis(
             _("Learning rate"),
-            rates[0] / 1.3,
-            rates[-1] * 1.3,
+            low / 1.3,
+            high * 1.3,
             log=True,
             tickvals=rungs,
             ticktext=[number(rung) for rung in rungs],

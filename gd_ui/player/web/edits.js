@@ -84,7 +84,7 @@ export class Edits {
       const moved = [...this.pending].flatMap(([name, { value }]) => {
         const slider = scene.sliders.find((slider) => slider.setting === name);
         if (name === "hide" || (slider && (slider.value === value || !slider.runners.includes(id)))) return [];
-        return [{ reel: slider?.reels[id], stop: slider?.stops.indexOf(value) ?? -1 }];
+        return [{ reel: slider?.reels[id], stop: slider?.swept.indexOf(value) ?? -1 }];
       });
       const [{ reel, stop } = { reel: runner.reel, stop: 0 }] = moved;
       const known = moved.length <= 1 && reel && stop >= 0;

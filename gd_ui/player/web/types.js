@@ -17,7 +17,7 @@
  * @typedef {{setting: string, adds: boolean, value: string, size: number}} Pointer
  * @typedef {{name: string, title: string, figure: any, marks: Mark[], weight: number, pointer: ?Pointer,
  *   flat: ?Panel, spoiler: boolean}} Panel
- * @typedef {{setting: string, label: string, value: string, stops: string[], tones: string[],
+ * @typedef {{setting: string, label: string, value: string, stops: string[], swept: string[], tones: string[],
  *   ticks: {at: number, label: string}[], reels: Record<string, Reel>, runners: string[]}} Slider
  * @typedef {{setting: string, label: string, on: boolean}} Switch
  * @typedef {{page: string, link: Changes, greeted: boolean, recalled: boolean, presenting: boolean, session: string, ack: number, showing: number, words: Record<string, string>,
