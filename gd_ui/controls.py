@@ -15,7 +15,7 @@ class Controls:
     def __init__(self, lesson: Lesson, visit: Visit) -> None:
         self.lesson, self.visit = lesson, visit
         self.e = visit.open(lesson)
-        self.unfolded = False
+        self.follows_player = False  # something on the page changes with every edit in the player
 
     @property
     def folded_away(self) -> bool:
@@ -67,7 +67,7 @@ class Controls:
             return
         box = st.expander(label, key=f"{self.lesson.path} {name}", on_change=setattr, args=(self.visit, "acted", True))
         if box.open:
-            self.unfolded = True
+            self.follows_player = True
             with box:
                 yield
 

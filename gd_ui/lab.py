@@ -16,10 +16,11 @@ from gd_ui.lessons import LESSONS, Lesson
 from gd_ui.player import component, wire
 from gd_ui.player.projector import Projector
 from gd_ui.player.scene import Scene
+from gd_ui.readers import Link
 from gd_ui.turns import turn
 from gd_ui.visit import Visit
 
-PLAYERS_OWN = re.compile(r"rate.*|starts?|log|field|solid")
+PLAYERS_OWN = re.compile(r"rate.*|starts?|log|field|solid|standardise")
 
 
 def lesson(path: str) -> Callable[[Callable[["Lab", Experiment], None]], None]:
@@ -38,9 +39,8 @@ def lesson(path: str) -> Callable[[Callable[["Lab", Experiment], None]], None]:
 class Lab(Controls):
     def __init__(self, lesson: Lesson, visit: Visit) -> None:
         super().__init__(lesson, visit)
-        self.on_page, self.troubled = self.e.link, bool(visit.problems)  # as the page around the player shows them
-        self.watched: set[str] = set()  # settings of the player's own that the page shows too
-        self.alone = False
+        self.on_page = _beyond_player(self.e.link)
+        self.follows_player = self.e.challenge or bool(visit.problems)
         # Fixed places, so that the player is not rebuilt when a message comes or goes above it.
         self.toolbar = st.container(horizontal=True, vertical_alignment="center", key="toolbar")
         with st.container():
@@ -75,9 +75,9 @@ class Lab(Controls):
             label = _("Undo the redo") + name[4:].replace("_", ": ").upper()
             self.toolbar.button(label, key=name, on_click=self.visit.change, args=({name: ""},))
 
-    def play(self, build: Callable[[Experiment], Scene]) -> None:
-        """Show the scene of the experiment. What is done in the player reruns the player alone, where it can."""
-        visit = self.visit
+    def play(self, build: Callable[[Experiment], Scene], remark: Callable[[Experiment], str] | None = None) -> None:
+        """Show the experiment's scene, and any remark on it. An edit in the player reruns no more, where it can."""
+        visit, with_page = self.visit, True
 
         def show() -> None:
             e, scene = self.e, build(self.e)
@@ -87,19 +87,20 @@ class Lab(Controls):
             ]
             extras = {"link": e.link, "switches": [] if e.challenge else switches}
             message, visit.parts = wire.message(self._described() | extras, visit.parts)
+            st.markdown(text) if remark and visit.greeted and (text := remark(e)) else st.empty()
             component.mount(message, f"player {self.lesson.path}", self._hear)
 
         @st.fragment
         def stage() -> None:
-            if not self.alone:
+            if with_page:
                 return show()
             language.set(visit.reading)
-            self.e = visit.open(self.lesson)
             with turn():
+                self.e = visit.open(self.lesson)
                 return show()
 
         stage()
-        self.alone = True
+        with_page = False
         if self.e.challenge and visit.greeted:
             with self.toolbar:
                 self._challenge()
@@ -109,10 +110,8 @@ class Lab(Controls):
         visit.hear(edit)
         if "hello" in edit:
             st.rerun()
-        now = visit.links[self.lesson.path]
-        changed = {name for name in self.e.names if now.get(name) != self.on_page.get(name)}
-        elsewhere = {name for name in changed if name in self.watched or not PLAYERS_OWN.fullmatch(name)}
-        if not visit.draft and (elsewhere or self.unfolded or self.e.challenge or visit.problems or self.troubled):
+        outdated = self.follows_player or self.on_page != _beyond_player(visit.links[self.lesson.path])
+        if (outdated or visit.problems) and not visit.draft:
             st.rerun("page")
 
     # A visitor's widgets keep the lab alive, so it holds no runs itself and asks the cache for them.
@@ -148,6 +147,11 @@ class Lab(Controls):
                 takeaways.table(self.run)
         for _open in self.fold("take", _("Take it with you")):
             takeaways.buttons(self.lesson.path, self.run, self.projector.runs(), self._described())
+
+
+def _beyond_player(link: Link) -> Link:
+    """The settings that the page around the player shows, or depends on."""
+    return {name: text for name, text in link.items() if not PLAYERS_OWN.fullmatch(name)}
 
 
 def _reading(f: gd.Formula) -> str:

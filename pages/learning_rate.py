@@ -35,13 +35,9 @@ def page(lab: Lab, e: Experiment) -> None:
             _(r"A line is fitted to $n$ evenly spaced points, with $J = \frac12 \sum e_i^2$ or its mean.")
         )
     if e.view == "curves":
-        lab.watched.add("start")
         for name in CURVES:
             lab.redone(name.replace("rate", "redo"))
-        if not lab.folded_away and (lacking := rates.lacking(e)):
-            lab.watched.update(CURVES)
-            lab.toolbar.markdown(lacking, width="content")
-    lab.play(SCENES[e.view])
+    lab.play(SCENES[e.view], rates.lacking if e.view == "curves" and not lab.folded_away else None)
     if lab.folded_away:
         return
 

@@ -20,10 +20,7 @@ EXPERIMENTS = [
 
 @lesson("logistic_valley")
 def page(lab: Lab, e: Experiment) -> None:
-    lab.play(valley)
-    lab.watched.add("rate")
-    if not e.challenge and lab.visit.greeted:
-        lab.toolbar.markdown(_(lab.lesson.point) if e.hide else comparison(e))
+    lab.play(valley, None if e.challenge else (lambda e: _(lab.lesson.point)) if e.hide else comparison)
     lab.redone()
     if e.link["data"] == "file" and not lab.folded_away:
         st.markdown(_("This table is too large for a link. Send its file along with the link."))

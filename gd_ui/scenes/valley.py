@@ -10,7 +10,7 @@ from gd_core.terrain import curvatures
 from gd_ui import engine, figures
 from gd_ui.experiment import Experiment
 from gd_ui.i18n import _
-from gd_ui.memory import remember_worded
+from gd_ui.memory import remember, remember_worded
 from gd_ui.numerals import number
 from gd_ui.panels import landscape, losses
 from gd_ui.player.scene import Mark, Panel, Runner, Scene, Slider
@@ -79,24 +79,29 @@ def comparison(e: Experiment) -> str:
     return _("From (0, 0) to ‖∇J‖ < 10⁻⁶: x as given, {raw}; standardised, {standard}.", raw=raw, standard=standard)
 
 
-@remember_worded
 def _result(f: gd.Fit, bowl: gd.Fit, rate: float, most: int) -> str:
     window = engine.window_for(f)
     low, high = engine.rate_range(f, window)
     if not low / 100 <= rate <= high * 100:  # it suits the other scaling only, as with house prices
         rate = engine.rate_for(f, window, (0.0, 0.0), most)
-    count = _("never")
-    if rate < engine.limit(f, window, 0):
-        run = gd.descend(f, [0, 0], rate, min(most + 1, MAX_STEPS), tolerance=LEVEL * rate)
-        # The step that stops a run is the first from a level point.
-        arrived = run.batch.runs.short[0] and run.outcome is gd.Outcome.CONVERGED
-        count = (
-            _("{steps} steps", steps=f"{run.steps - 1:,}") if arrived else _("over {steps} steps", steps=f"{most:,}")
-        )
+    if rate >= engine.limit(f, window, 0):
+        count = _("never")
+    elif (steps := _steps_to_level(f, rate, most)) is None:
+        count = _("over {steps} steps", steps=f"{most:,}")
+    else:
+        count = _("{steps} steps", steps=f"{steps:,}")
     text = _("**{count}** at rate {rate} (condition number {condition})")
     return text.format(count=count, rate=number(rate), condition=number(condition_number(f, bowl), 3))
 
 
+@remember
+def _steps_to_level(f: gd.Fit, rate: float, most: int) -> int | None:
+    run = gd.descend(f, [0, 0], rate, min(most + 1, MAX_STEPS), tolerance=LEVEL * rate)
+    # The step that stops a run is the first from a level point.
+    return run.steps - 1 if run.batch.runs.short[0] and run.outcome is gd.Outcome.CONVERGED else None
+
+
+@remember
 def condition_number(f: gd.Fit, bowl: gd.Fit) -> float:
     """The smaller curvature can be lost in the larger one's rounding, but their product is known from the bowl."""
     (*_smaller, largest), product = (curvatures(each, np.array([each.minimum]))[0] for each in (f, bowl))
