@@ -83,7 +83,9 @@ class Student:
         if self.page == "":  # the baseline
             return await self.rerun("slider", double_array_value={"data": [dice.choice(RATES)]})
         if self.page == "practice":
-            return await self.rerun(dice.choice(["practice_new", *(f"go_{n}" for n in range(1, 9))]), trigger_value=True)
+            return await self.rerun(
+                dice.choice(["practice_new", *(f"go_{n}" for n in range(1, 9))]), trigger_value=True
+            )
         x, y, roll = round(dice.uniform(-2, 2), 2), round(dice.uniform(-1, 2), 2), dice.random()
         if roll < 0.5 or rates_only:
             return await self.change(**{"rate_b" if self.page == "learning_rate" else "rate": dice.choice(RATES)})

@@ -71,7 +71,8 @@ class Run:
     @property
     def rates(self) -> Array:
         """The rate tried at each step."""
-        return self.batch.runs.rates[1 : self.steps + 1, self.index]
+        rates = self.batch.runs.rates
+        return np.full(self.steps, self.rate) if rates is None else rates[1 : self.steps + 1, self.index]
 
     @property
     def undone(self) -> Mask:

@@ -34,9 +34,10 @@ def checkable(before: Array, rate: Array, direction: Array) -> Array:
         a, b, c = shown[:, wrong] = significant(terms[:, wrong], np.minimum(fewest[:, wrong] + extra, 15))
         # A hair either way: a sum that ends in a 5 could be rounded up or down.
         sums = significant(np.multiply.outer([1 - 1e-13, 1 + 1e-13], a - b * c), digits[wrong])
-        wrong = wrong[(sums != result[wrong]).all(axis=0)]
-    # Where nearly all digits cancel, what is left of the float is rounding noise.
-    result[wrong] = significant(shown[0, wrong] - shown[1, wrong] * shown[2, wrong], digits[wrong])
+        if not len(wrong := wrong[(sums != result[wrong]).all(axis=0)]):
+            break
+    else:  # nearly all digits cancel, and what is left of the float is rounding noise
+        result[wrong] = significant(shown[0, wrong] - shown[1, wrong] * shown[2, wrong], digits[wrong])
     result[np.abs(result) < 1e-14 * np.abs(terms[0])] = 0
     return np.stack([*shown, result], axis=-1).reshape(*shape, 4)
 

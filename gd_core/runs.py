@@ -53,7 +53,7 @@ class Runs:
     base_rates: Array  # (runs,)
     points: Array  # (time, runs, variables); row 0 is the start
     losses: Array  # (time, runs)
-    rates: Array  # (time, runs): the rate of the step that led to each point
+    rates: Array | None  # like losses: the rate of the step that led to each point. None if it never changes
     directions: Array | None  # like points: the direction of that step. None if it is simply the gradient
     lengths: Indices  # (runs,): steps taken
     short: Mask  # stopped by a step within the tolerance
@@ -62,9 +62,15 @@ class Runs:
     def __len__(self) -> int:
         return len(self.lengths)
 
-    def at(self, record: Array, steps: ArrayLike) -> Array:
-        """Look up a step, or rows of steps, of each run. A run that has ended stays where it is."""
-        return record[np.minimum(np.maximum(steps, 0), self.lengths), np.arange(len(self))]
+    def at(self, record: Array, steps: Indices, which: Indices | None = None) -> Array:
+        """Look up a step, or rows of steps, of each run or of some. A run that has ended stays where it is."""
+        which = np.arange(len(self)) if which is None else which
+        places: Indices = np.minimum(np.maximum(steps, 0), self.lengths[which]) * len(self) + which
+        return np.take(record.reshape(-1, *record.shape[2:]), places, axis=0)
+
+    def rate(self, steps: Indices) -> Array:
+        """The rate of a step, or rows of steps, of each run."""
+        return np.broadcast_to(self.base_rates, steps.shape) if self.rates is None else self.at(self.rates, steps)
 
     def direction(self, steps: Indices) -> Array:
         """The direction of a step, or rows of steps, of each run. Step 0 has none."""
@@ -77,8 +83,8 @@ class Runs:
         return self.at(self.points, self.lengths)
 
     def select(self, which: Indices | Mask) -> Self:
-        by_time = {name: getattr(self, name)[:, which] for name in ("points", "losses", "rates")}
-        by_time["directions"] = None if self.directions is None else self.directions[:, which]
+        records = {name: getattr(self, name) for name in ("points", "losses", "rates", "directions")}
+        by_time = {name: record[:, which] for name, record in records.items() if record is not None}
         by_run = {name: getattr(self, name)[which] for name in ("base_rates", "lengths", "short", "lost")}
         return replace(self, **by_time, **by_run)
 
@@ -91,7 +97,7 @@ def record(f: Objective, starts: ArrayLike, rates: ArrayLike, plan: Plan) -> Run
         raise InputError("Runs × steps may be at most {most}. Use fewer of either.", most=MAX_POINTS)
     points, losses = np.empty((plan.steps + 1, *θ.shape)), np.empty((plan.steps + 1, len(θ)))
     points[0], losses[0] = θ, f.J(θ)
-    used = np.broadcast_to(α, losses.shape) if plan.steady else np.tile(α, (len(losses), 1))
+    used = None if plan.steady else np.tile(α, (len(losses), 1))
     directions = None if plan.plain and plan.steady and not f.noisy else np.zeros_like(points)
     lost, short = ~np.isfinite(losses[0]), np.zeros(len(θ), dtype=bool)
     lengths = np.where(lost, 0, plan.steps)
@@ -103,13 +109,13 @@ def record(f: Objective, starts: ArrayLike, rates: ArrayLike, plan: Plan) -> Run
         visited, step_rates, step_directions = zip(*islice(steps, new.stop - new.start), strict=True)
         points[new] = visited
         losses[new] = f.J(points[new])
-        if not plan.steady:
+        if used is not None:
             used[new] = np.array(step_rates)[..., 0]
         if directions is not None:
             directions[new] = step_directions
         stops = fell_off = ~_finite(losses[new], points[new])
         if plan.tolerance is not None:
-            tried = used[new, :, None] * np.array(step_directions)
+            tried = np.multiply(step_rates, step_directions)
             undone = was_undone(points[done : new.stop - 1], tried, points[new])
             stops = fell_off | ((norm(tried) <= plan.tolerance) & ~undone)
         ending = np.flatnonzero(stops.any(axis=0) & ~lost & ~short)
@@ -118,8 +124,8 @@ def record(f: Objective, starts: ArrayLike, rates: ArrayLike, plan: Plan) -> Run
         lengths[ending] = done + first + short[ending]
         done = new.stop - 1
     if done < plan.steps:  # let go of the room that was not needed
-        points, losses, used = (each[: done + 1].copy() for each in (points, losses, used))
-        directions = None if directions is None else directions[: done + 1].copy()
+        points, losses = points[: done + 1].copy(), losses[: done + 1].copy()
+        used, directions = (None if each is None else each[: done + 1].copy() for each in (used, directions))
     return Runs(f, plan, α, points, losses, used, directions, lengths, short, lost)
 
 

@@ -52,13 +52,12 @@ class Trail:
         self.late, self.middle = self.stretch(self.n, quarter), self.stretch(self.n // 2, quarter)
         self.start, self.first_loss = runs.points[0, which], runs.losses[0, which]
         self.end, self.loss, self.stride = self.late.points[0], self.late.losses[0], self.late.strides[0]
-        self.rate = runs.rates[self.n, which]
+        self.rate = runs.rate(runs.lengths)[which]
         self.short = runs.short[which]
         self.rounding = ROUNDING * norm(self.end)
 
     def at(self, record: Array, steps: Indices) -> Array:
-        places: Indices = np.maximum(steps, 0) * len(self.runs) + self.which
-        return record.reshape(-1, *record.shape[2:]).take(places, axis=0)
+        return self.runs.at(record, steps, self.which)
 
     def stretch(self, last: Indices, counts: Indices) -> Stretch:
         steps = last - np.minimum(np.arange(counts.max() + 1)[:, None], counts)

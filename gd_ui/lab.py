@@ -20,7 +20,7 @@ from gd_ui.readers import Link
 from gd_ui.turns import turn
 from gd_ui.visit import Visit
 
-PLAYERS_OWN = re.compile(r"rate.*|starts?|log|field|solid|standardise")
+PLAYERS_OWN = re.compile(r"rate.*|starts?|steps|window|log|field|solid|standardise")
 
 
 def lesson(path: str) -> Callable[[Callable[["Lab", Experiment], None]], None]:
@@ -87,7 +87,8 @@ class Lab(Controls):
             ]
             extras = {"link": e.link, "switches": [] if e.challenge else switches}
             message, visit.parts = wire.message(self._described() | extras, visit.parts)
-            st.markdown(text) if remark and visit.greeted and (text := remark(e)) else st.empty()
+            if remark:  # always in this place, or the player beneath it would be rebuilt
+                st.markdown(text) if visit.greeted and (text := remark(e)) else st.empty()
             component.mount(message, f"player {self.lesson.path}", self._hear)
 
         @st.fragment

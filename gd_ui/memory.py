@@ -25,7 +25,7 @@ def size_of(value: object) -> int:
         case float() | int() | None:
             return 32
         case np.ndarray():
-            return 200 + (value.nbytes if all(value.strides) else value[:1].nbytes)  # a broadcast holds one row
+            return 200 + value.nbytes
         case bytes() | str():
             return 100 + len(value) * (1 if isinstance(value, bytes) else 2)
         case tuple() | list() if value:
@@ -49,7 +49,7 @@ class Shelf:
 
     def __call__(self, function: Callable[P, T]) -> Callable[P, T]:
         def key(*args: P.args, **kwargs: P.kwargs) -> Hashable:
-            return hashkey(function, self.worded and language.get(), *args, **kwargs)
+            return hashkey(function, self.worded and language.get(), args, *kwargs.items())
 
         @cached(self.entries, key=key, condition=self.computing)
         def entry(*args: P.args, **kwargs: P.kwargs) -> tuple[int, object]:

@@ -83,7 +83,7 @@ WORDS: dict[Reason, tuple[str, str]] = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass
 class Card:
     tone: str
     title: str

@@ -37,7 +37,7 @@ def page(lab: Lab, e: Experiment) -> None:
     if e.view == "curves":
         for name in CURVES:
             lab.redone(name.replace("rate", "redo"))
-    lab.play(SCENES[e.view], rates.lacking if e.view == "curves" and not lab.folded_away else None)
+    lab.play(SCENES[e.view], lambda e: rates.lacking(e) if e.view == "curves" and not lab.folded_away else "")
     if lab.folded_away:
         return
 

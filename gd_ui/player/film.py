@@ -17,7 +17,7 @@ def frames_of(lengths: Indices, most: int) -> Indices:
     """For each run, at most `most` step numbers. All gaps but the last are odd, which keeps a zigzag's two sides."""
     count = min(most, lengths.max() + 1)
     extra = np.maximum(lengths + 1 - count, 0)  # left out mostly late in the run, where less happens
-    steps = np.arange(count)[:, None] + 2 * (np.linspace(0, 1, count)[:, None] ** 3 * extra // 2).astype(int)
+    steps = np.arange(count)[:, None] + 2 * (np.linspace(0, 1, count)[:, None] ** 3 * (extra / 2)).astype(int)
     steps[-1] = lengths
     return np.asarray(np.minimum(steps, lengths))
 
@@ -52,7 +52,7 @@ class Film:
 
     @cached_property
     def rate(self) -> Array:
-        return self.runs.at(self.runs.rates, np.maximum(self.step, 1))
+        return self.runs.rate(np.maximum(self.step, 1))
 
     @property
     def gap(self) -> Array:
@@ -75,7 +75,7 @@ class Film:
     def coming(self) -> Array:
         """After the last step, it is known only if it would follow the gradient."""
         known = (self.step < self.runs.lengths) | (self.runs.directions is None)
-        rate = self.runs.at(self.runs.rates, self.step + 1)
+        rate = self.runs.rate(self.step + 1)
         return np.where(known[..., None], -rate[..., None] * self.runs.direction(self.step + 1), 0)
 
     step_x = property(lambda self: self.coming[..., 0])

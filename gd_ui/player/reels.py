@@ -56,7 +56,9 @@ def reel(sweep: Sweep, stop: int | None, cut: Cut, frames: int) -> Reel:
     counts = np.minimum(film.lengths + 1, len(film.step)).astype(np.int32)
     symbols = [symbol(variable) for variable in sweep.f.variables]
     steered = not sweep.plan.plain or sweep.f.noisy  # its steps do not follow the gradient itself
-    part = Part.of({"frames": counts, "columns": columns, "cards": cards, "symbols": symbols, "steered": steered})
+    part = Part.of(
+        {"frames": counts, "columns": columns, "cards": list(map(vars, cards)), "symbols": symbols, "steered": steered}
+    )
     return Reel(part, tuple(card.tone for card in cards))
 
 

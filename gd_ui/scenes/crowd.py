@@ -86,17 +86,22 @@ class Crowd(Film):
 
     tries = property(lambda self: np.broadcast_to(TRIES, (1, len(self.lengths), len(TRIES))))
 
+    @cached_property
+    def podium(self) -> Array:
+        """For each stop, the first few minima found, as rows of x, y and loss."""
+        podium = np.full((len(self.censuses), LISTED, 3), np.nan)
+        for rows, each in zip(podium, self.censuses, strict=True):
+            count = min(len(each.losses), LISTED)
+            rows[:count, :2], rows[:count, 2] = each.minima[:count], each.losses[:count]
+        return podium
+
     def __getattr__(self, name: str) -> Array:
         """The columns rank1_x, rank1_y and rank1_loss for the best minima found, rank2_x and so on for the rest."""
         if not name.startswith("rank"):
             raise AttributeError(name)
-        rank, part = int(name[4]), {"x": 0, "y": -2, "loss": -1}[name[6:]]
-        column = np.full((1, len(self.censuses), LISTED if rank == 1 else 1), np.nan)
-        for row, each in zip(column[0], self.censuses, strict=True):
-            chosen = slice(min(each.ties, LISTED)) if rank == 1 else slice(max(rank - 1, each.ties), rank)
-            found = np.column_stack([each.minima, each.losses])[chosen, part]
-            row[: len(found)] = found
-        return column
+        rank, found = int(name[4]), self.podium[None, ..., ("x", "y", "loss").index(name[6:])]
+        best = np.arange(LISTED) < np.array([[each.ties] for each in self.censuses])
+        return np.where(best, found, np.nan) if rank == 1 else np.where(best, np.nan, found)[..., rank - 1]
 
     def cards(self, brief: bool) -> list[Card]:
         cards = []
