@@ -1,6 +1,6 @@
 """Every figure of docs/performance.md, beside the ordinary Streamlit way.
 
-python run.py bench [engine] [browser] [server] [load] [capacity]
+python run.py bench [engine] [opening] [motion] [controls] [server] [load] [capacity]
 """
 
 import asyncio
@@ -25,9 +25,21 @@ def engine():
     yield from bench_engine.measure()
 
 
-def browser():
+def _side_by_side(measure):
     with serve() as ours, serve(BASELINE) as baseline:
-        yield from bench_browser.measure(ours.url, baseline.url)
+        yield from measure(ours.url, baseline.url)
+
+
+def opening():
+    yield from _side_by_side(bench_browser.first_charts)
+
+
+def motion():
+    yield from _side_by_side(bench_browser.motion)
+
+
+def controls():
+    yield from _side_by_side(bench_browser.controls)
 
 
 def server():
@@ -48,15 +60,14 @@ def _lecture(size, seconds, script=ROOT / "app.py", **options):
 
 def load():
     yield "150 students, 3 minutes", _lecture(150, 180)
-    yield "150 students, changing only rates", _lecture(150, 180, rates_only=True)
-    yield "60 students, and one with the heaviest inputs", _lecture(60, 60, troublemaker=students.heavy_student)
+    yield "the same, and one with the heaviest inputs", _lecture(150, 180, troublemaker=students.heavy_student)
 
 
 def capacity():
     """Larger and larger classes, for 30 s each, until one does not hold."""
     for name, script, sizes in (
         ("baseline", BASELINE, range(30, 200, 15)),
-        ("ours", ROOT / "app.py", range(70, 400, 15)),
+        ("ours", ROOT / "app.py", range(150, 400, 15)),
     ):
         for size in sizes:
             figures = _lecture(size, 30, script)
@@ -66,7 +77,7 @@ def capacity():
 
 
 if __name__ == "__main__":
-    benchmarks = {each.__name__: each for each in (engine, browser, server, load, capacity)}
+    benchmarks = {each.__name__: each for each in (engine, opening, motion, controls, server, load, capacity)}
     for name in sys.argv[1:] or benchmarks:
         print(f"\n{name}")
         for row in benchmarks[name]():

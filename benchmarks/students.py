@@ -78,7 +78,7 @@ class Student:
             {"serial": self.serial, "changes": {name: str(value) for name, value in changes.items()}}
         )
 
-    async def act(self, dice, rates_only=False):
+    async def act(self, dice):
         """Half the time a rate; else a start, the steps or a new formula, hardly ever the same as anyone else's."""
         if self.page == "":  # the baseline
             return await self.rerun("slider", double_array_value={"data": [dice.choice(RATES)]})
@@ -87,7 +87,7 @@ class Student:
                 dice.choice(["practice_new", *(f"go_{n}" for n in range(1, 9))]), trigger_value=True
             )
         x, y, roll = round(dice.uniform(-2, 2), 2), round(dice.uniform(-1, 2), 2), dice.random()
-        if roll < 0.5 or rates_only:
+        if roll < 0.5:
             return await self.change(**{"rate_b" if self.page == "learning_rate" else "rate": dice.choice(RATES)})
         if roll < 0.8:
             starts = {
@@ -127,7 +127,7 @@ class Hall:
         }
 
 
-async def lecture(server, pages, students, seconds, troublemaker=None, rates_only=False):
+async def lecture(server, pages, students, seconds, troublemaker=None):
     """All arrive within 10 s. Then each changes something every 5 s."""
     hall, end = Hall(), time.monotonic() + 10 + seconds
 
@@ -140,7 +140,7 @@ async def lecture(server, pages, students, seconds, troublemaker=None, rates_onl
             hall.arrivals.append(time.monotonic() - began)
             await asyncio.sleep(max(0, end - seconds - time.monotonic()) + dice.uniform(0, 5))
             while (began := time.monotonic()) < end:
-                await student.act(dice, rates_only)
+                await student.act(dice)
                 hall.waits.append(time.monotonic() - began)
                 await asyncio.sleep(began + 5 - time.monotonic())
             await student.socket.close()

@@ -1,12 +1,15 @@
 /** One panel: a Plotly figure, the marks that move on it, and the pointer that sets a start. */
 /** @import {Item, Panel} from "./types.js" */
 /** @import {Player} from "./player.js" */
-import { make, say, set } from "./dom.js";
+import { afterPaint, make, say, set } from "./dom.js";
 import { Overlay } from "./overlay.js";
 import { roughAxes, sketch } from "./sketch.js";
 import { traceOf } from "./traces.js";
 
 const plotly = () => /** @type {any} */ (window).Plotly;
+
+/** @param {any} figure */
+const rangesOf = ({ layout }) => ["xaxis", "yaxis"].map((name) => String(layout[name]?.range));
 
 /** @type {boolean | undefined} */
 let webGL;
@@ -30,6 +33,8 @@ export class Chart {
   plotted = [];
   /** @type {any} */
   figure = null;
+  /** @type {?Element} stands in for the figure until Plotly has drawn it */
+  sketch = null;
   panel = /** @type {Panel} */ ({});
   /** @type {string[]} the axes before any zoom */
   ranges = [];
@@ -77,13 +82,31 @@ export class Chart {
       this.overlay.painted = null;
     }
     if (panel.flat) return void (player.ready && this.drawSolid());
-    if (changed) {
-      this.frame.querySelector(".dl-sketch")?.remove();
-      if (player.ready) this.react(this.figure.data);
-      else this.frame.prepend(sketch(this.figure));
-    }
-    const axes = this.plot._fullLayout?.xaxis?._length ? this.plot._fullLayout : roughAxes(this.figure.layout);
-    this.overlay.draw(items, axes, player.theme);
+    if (changed) this.replot();
+    this.overlay.draw(items, this.axes, player.theme);
+  }
+
+  get axes() {
+    return this.sketch ? roughAxes(this.figure.layout) : this.plot._fullLayout;
+  }
+
+  /** New axes take Plotly several frames, so a sketch goes ahead of it. */
+  replot() {
+    const { figure, player } = this;
+    const sameAxes = this.plot._fullLayout?.width === figure.layout.width && `${this.ranges}` === `${rangesOf(figure)}`;
+    this.sketch?.remove();
+    this.sketch = null;
+    if (sameAxes) return this.react(figure.data);
+    this.sketch = sketch(figure);
+    this.frame.prepend(this.sketch);
+    if (!player.ready) return;
+    afterPaint(() => {
+      if (this.figure !== figure) return;
+      this.react(figure.data);
+      this.sketch?.remove();
+      this.sketch = null;
+      this.draw(this.items);
+    });
   }
 
   /** 3-D is slow without a graphics card, so frames that come while it is busy are skipped. */
@@ -104,7 +127,7 @@ export class Chart {
    * @param {object[]} data */
   react(data) {
     const [layout, shown] = [structuredClone(this.figure.layout), this.plot._fullLayout];
-    const ranges = ["xaxis", "yaxis"].map((name) => String(layout[name]?.range));
+    const ranges = rangesOf(this.figure);
     ["xaxis", "yaxis"].forEach((name, i) => {
       if (layout[name] && shown && ranges[i] === this.ranges[i]) layout[name].range = [...shown[name].range];
     });
@@ -138,10 +161,10 @@ export class Chart {
     const pixels = [event.clientX - box.left, event.clientY - box.top];
     const inside = [box.width, box.height].map((side, i) => Math.max(0, Math.min(side, pixels[i])));
     if (!anywhere && inside.some((pixel, i) => pixel !== pixels[i])) return null;
-    const { xaxis, yaxis } = this.plot._fullLayout;
+    const { xaxis, yaxis } = this.axes;
     return [xaxis, yaxis].map((axis, i) => {
       const decimals = Math.max(0, Math.min(100, Math.ceil(Math.log10(Math.abs(axis._m)))));
-      return Number(axis.p2l(inside[i]).toFixed(decimals));
+      return Number(((inside[i] - axis._b) / axis._m).toFixed(decimals));
     });
   }
 
@@ -150,7 +173,7 @@ export class Chart {
     const target = /** @type {Element} */ (down.target);
     const [onHandle, { pointer }] = [target.closest(".dl-handle"), this.panel];
     const free = !target.closest(".modebar") && !this.plot._fullLayout?.dragmode;
-    if (!pointer || down.button || !this.plot._fullLayout || !(onHandle || (free && this.under(down)))) return;
+    if (!pointer || down.button || !(onHandle || (free && this.under(down)))) return;
     const dragging = !pointer.adds && (onHandle || down.pointerType !== "touch");
     /** @param {PointerEvent} event @param {boolean} held */
     const move = (event, held) => this.player.point(this.panel.pointer ?? pointer, this.under(event, true) ?? [], held);
@@ -179,6 +202,7 @@ export class Chart {
 
   destroy() {
     this.resizing.disconnect();
+    this.figure = null;
     const context = this.plot._fullLayout?.scene?._scene?.glplot?.gl;
     plotly()?.purge(this.plot);
     context?.getExtension("WEBGL_lose_context")?.loseContext();

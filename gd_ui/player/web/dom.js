@@ -25,6 +25,9 @@ export function say(node, text) {
   if (words.data !== text) words.data = text;
 }
 
+/** @param {() => void} act */
+export const afterPaint = (act) => requestAnimationFrame(() => setTimeout(act));
+
 /**
  * One view for each item of a list that changes. A view lasts for as long as its item's key does.
  * @template {{node: Element, destroy?: () => void}} View

@@ -1,5 +1,8 @@
 /** Streamlit runs this with each new scene. It loads the player once, and hands it every scene in order. */
 
+// Without this hint, Chromium compiles Plotly's functions as they are called, and the page stands still meanwhile.
+const COMPILE_IN_BACKGROUND = "//# allFunctionsCalledOnLoad\n";
+
 /** @param {string} tag @param {object} fields */
 const load = (tag, fields) =>
   new Promise((onload, onerror) =>
@@ -17,13 +20,13 @@ function fetchAll({ plotly, web, modules }) {
     ...modules.map((name) => import(url(name))),
     load("link", { rel: "stylesheet", href: url("player.css") }),
   ]);
-  // Plotly keeps the browser busy as it starts, so the first picture goes ahead of it.
-  const painted = code.then(() => new Promise((done) => setTimeout(done, 30)));
   return {
     code: code.then((all) => Object.assign({}, ...all.slice(0, -1))),
-    plotly: Promise.all([source, painted]).then(([blob]) =>
-      load("script", { src: URL.createObjectURL(blob.slice(0, blob.size, "text/javascript;charset=utf-8")) }),
-    ),
+    // Starting Plotly takes a core, so the first picture goes ahead of it.
+    plotly: Promise.all([source, code]).then(([blob]) => {
+      const script = new Blob([COMPILE_IN_BACKGROUND, blob], { type: "text/javascript;charset=utf-8" });
+      return load("script", { src: URL.createObjectURL(script) });
+    }),
   };
 }
 

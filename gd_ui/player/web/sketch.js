@@ -1,4 +1,4 @@
-/** Plotly takes a second or more to arrive. Until then a chart is its lines alone, and can already be played. */
+/** Until Plotly has arrived and drawn it, a chart is its lines alone, and can already be played. */
 import { make } from "./dom.js";
 import { toPixels } from "./overlay.js";
 import { line, markers } from "./paths.js";
