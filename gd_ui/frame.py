@@ -12,7 +12,6 @@ from gd_ui.address import written
 from gd_ui.i18n import _, explain, literal
 from gd_ui.lessons import LESSONS
 from gd_ui.readers import Link
-from gd_ui.turns import turn
 from gd_ui.visit import Visit, current
 
 PAGE_CSS, PROJECTOR_CSS = ((Path(__file__).parent / name).read_text("utf-8") for name in ("page.css", "projector.css"))
@@ -37,8 +36,7 @@ def frame(title: str, body: Callable[[Visit], None], arrive: Callable[[Visit], o
     @st.fragment(key="page", run_every=24 * 3600)
     def rerunnable() -> None:
         i18n.language.set(visit.reading)
-        with turn():
-            body(visit)
+        body(visit)
 
     rerunnable()
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from time import sleep
 
 import streamlit as st
 
@@ -20,6 +21,8 @@ from gd_ui.readers import Link
 from gd_ui.turns import turn
 from gd_ui.visit import Visit
 
+# A browser shows nothing until it has laid out all that came with the picture, so the picture is sent ahead.
+HEAD_START = 0.03  # seconds
 PLAYERS_OWN = re.compile(r"rate.*|starts?|steps|window|log|field|solid|standardise")
 
 
@@ -76,35 +79,33 @@ class Lab(Controls):
             self.toolbar.button(label, key=name, on_click=self.visit.change, args=({name: ""},))
 
     def play(self, build: Callable[[Experiment], Scene], remark: Callable[[Experiment], str] | None = None) -> None:
-        """Show the experiment's scene, and any remark on it. An edit in the player reruns no more, where it can."""
-        visit, with_page = self.visit, True
+        """Show the experiment's scene, beneath any remark on it. Call this first: the toolbar keeps its place above."""
+        alone = False
 
-        def show() -> None:
-            e, scene = self.e, build(self.e)
-            self.projector = Projector(scene, draft=visit.draft, hints=not e.challenge, settings=e.names)
-            switches = [
-                {"setting": name, "label": text, "on": getattr(e, name)} for name, text in scene.switches.items()
-            ]
-            extras = {"link": e.link, "switches": [] if e.challenge else switches}
-            message, visit.parts = wire.message(self._described() | extras, visit.parts)
-            if remark:  # always in this place, or the player beneath it would be rebuilt
-                st.markdown(text) if visit.greeted and (text := remark(e)) else st.empty()
-            component.mount(message, f"player {self.lesson.path}", self._hear)
-
-        @st.fragment
+        @st.fragment  # an edit in the player reruns no more than this, where it can
         def stage() -> None:
-            if with_page:
-                return show()
-            language.set(visit.reading)
+            if alone:
+                language.set(self.visit.reading)
+                self.e = self.visit.open(self.lesson)
             with turn():
-                self.e = visit.open(self.lesson)
-                return show()
+                self._show(build(self.e), remark)
 
         stage()
-        with_page = False
-        if self.e.challenge and visit.greeted:
-            with self.toolbar:
-                self._challenge()
+        alone = True
+        if self.visit.greeted:
+            sleep(HEAD_START)
+            if self.e.challenge:
+                with self.toolbar:
+                    self._challenge()
+
+    def _show(self, scene: Scene, remark: Callable[[Experiment], str] | None) -> None:
+        e, visit, labels = self.e, self.visit, {} if self.e.challenge else scene.switches
+        self.projector = Projector(scene, draft=visit.draft, hints=not e.challenge, settings=e.names)
+        switches = [{"setting": name, "label": text, "on": getattr(e, name)} for name, text in labels.items()]
+        message, visit.parts = wire.message(self._described() | {"link": e.link, "switches": switches}, visit.parts)
+        if remark:  # always in this place, or the player beneath it would be rebuilt
+            st.markdown(text) if visit.greeted and (text := remark(e)) else st.empty()
+        component.mount(message, f"player {self.lesson.path}", self._hear)
 
     def _hear(self, edit: dict[str, object]) -> None:
         visit = self.visit

@@ -33,9 +33,9 @@ def one_ball(e: Experiment) -> Scene:
 
 @lesson("descent")
 def page(lab: Lab, e: Experiment) -> None:
+    lab.play(one_ball)
     lab.formula(sizes=(1,))
     lab.redone()
-    lab.play(one_ball)
     lab.experiments(EXPERIMENTS)
     lab.explain(
         _(

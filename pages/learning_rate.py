@@ -28,6 +28,7 @@ EXPERIMENTS = [
 
 @lesson("learning_rate")
 def page(lab: Lab, e: Experiment) -> None:
+    lab.play(SCENES[e.view], lambda e: rates.lacking(e) if e.view == "curves" and not lab.folded_away else "")
     if e.view != "rows":
         lab.formula()
     elif not lab.folded_away:
@@ -37,7 +38,6 @@ def page(lab: Lab, e: Experiment) -> None:
     if e.view == "curves":
         for name in CURVES:
             lab.redone(name.replace("rate", "redo"))
-    lab.play(SCENES[e.view], lambda e: rates.lacking(e) if e.view == "curves" and not lab.folded_away else "")
     if lab.folded_away:
         return
 

@@ -20,8 +20,8 @@ EXPERIMENTS = [
 
 @lesson("local_minima")
 def page(lab: Lab, e: Experiment) -> None:
-    lab.formula()
     lab.play(many_starts)
+    lab.formula()
     if lab.folded_away:
         return
 

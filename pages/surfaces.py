@@ -24,6 +24,7 @@ EXPERIMENTS = [
 
 @lesson("surfaces")
 def page(lab: Lab, e: Experiment) -> None:
+    lab.play(surface)
     lab.formula(sizes=(2,))
     lab.redone()
     if e.race and not e.challenge and lab.visit.greeted:
@@ -32,7 +33,6 @@ def page(lab: Lab, e: Experiment) -> None:
             lab.toolbar.button(_("One rate for all"), on_click=lab.visit.change, args=(shared,))
         else:
             lab.toolbar.button(_("Give each its best rate"), on_click=lambda: lab.visit.change(best_rates(lab.e)))
-    lab.play(surface)
     if lab.folded_away:
         return
 
@@ -62,8 +62,8 @@ def page(lab: Lab, e: Experiment) -> None:
     )
     if e.race or e.optimizer != "plain":
         lab.choice("optimizer", _("Optimizer"), {racer: name_of(racer) for racer in RACERS})
-        st.markdown(_(r"The update rules, with $g = \nabla J(\theta)$."))
-        st.markdown("\n".join(f"- **{name_of(racer)}** &ensp; ${kind.rule}$" for racer, kind in RACERS.items()))
+        for _open in lab.fold("rules", _(r"The update rules, with $g = \nabla J(\theta)$")):
+            st.markdown("\n".join(f"- **{name_of(racer)}** &ensp; ${kind.rule}$" for racer, kind in RACERS.items()))
     greek = str.maketrans("12", "₁₂")
     tuning = {
         racer: ", ".join(tunable(kind)).replace("beta", "β").replace("rho", "ρ").translate(greek)

@@ -9,6 +9,7 @@ from gd_ui.player.projector import Projector
 from gd_ui.player.scene import Mark, Panel, Runner, Scene
 from gd_ui.practice.question import Setup
 from gd_ui.readers import Link
+from gd_ui.turns import turn
 from gd_ui.visit import Visit
 
 
@@ -26,7 +27,7 @@ def scene(setup: Setup, picture: str, answered: bool) -> Scene:
 
 
 def show(visit: Visit, key: str, setup: Setup, picture: str, answered: bool, saved: Link) -> None:
-    described = Projector(scene(setup, picture, answered), hints=False).describe(
-        "practice", visit.exchange(), hidden=picture == "start" and not answered
-    )
+    with turn():
+        projector = Projector(scene(setup, picture, answered), hints=False)
+        described = projector.describe("practice", visit.exchange(), hidden=picture == "start" and not answered)
     component.mount(wire.message(described | {"link": saved})[0], key, visit.hear)
