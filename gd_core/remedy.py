@@ -75,6 +75,11 @@ def remedy(run: Run, sweep: Batch, starts: Array, *, may_redo: bool = True) -> R
     return Remedy(rate=best.rate)
 
 
+def dropped_first(run: Run) -> bool:
+    """Whether the early steps brought the loss down, so that only the late ones need a smaller rate."""
+    return bool(run.losses[run.steps // 2 :].max() < run.losses[0])
+
+
 def _trials(run: Run, plan: Plan, starts: Array) -> Iterator[Run]:
     if run.f.seconds(len(starts), plan.steps) <= SECONDS:
         yield from Batch(record(run.f, starts, run.rate, plan))
@@ -82,7 +87,7 @@ def _trials(run: Run, plan: Plan, starts: Array) -> Iterator[Run]:
 
 def _redo(run: Run, cured: list[Run]) -> Redo | None:
     """Keep the steps that brought the loss down, and find a rate for the rest."""
-    if not run.plan.steady or run.steps < 4:
+    if not run.plan.steady or run.steps < 4 or not dropped_first(run):
         return None
     level = run.losses[run.steps // 2 :].max()
     after = int(np.clip(np.argmax(run.losses <= level + 0.02 * abs(run.losses[0] - level)), 1, run.steps // 2))

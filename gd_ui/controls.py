@@ -11,6 +11,12 @@ from gd_ui.readers import link_from
 from gd_ui.visit import Visit
 
 
+def mirror(key: str, value: object) -> None:
+    """Have a widget show a value that came from elsewhere, such as a link."""
+    if st.session_state.get(key, value) != value:
+        st.session_state[key] = value
+
+
 class Controls:
     def __init__(self, lesson: Lesson, visit: Visit) -> None:
         self.lesson, self.visit = lesson, visit
@@ -27,8 +33,7 @@ class Controls:
     ) -> None:
         """A widget that shows `value`, and calls `act` with a new one."""
         key = f"{self.lesson.path} {name} {self.visit.reading}"
-        if st.session_state.get(key, value) != value:
-            st.session_state[key] = value
+        mirror(key, value)
 
         def changed() -> None:
             self.visit.acted = True

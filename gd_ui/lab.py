@@ -22,7 +22,7 @@ from gd_ui.turns import turn
 from gd_ui.visit import Visit
 
 # A browser shows nothing until it has laid out all that came with the picture, so the picture is sent ahead.
-HEAD_START = 0.03  # seconds
+HEAD_START = 0.045  # seconds
 PLAYERS_OWN = re.compile(r"rate.*|starts?|steps|window|log|field|solid|standardise")
 
 

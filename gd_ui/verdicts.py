@@ -5,7 +5,7 @@ from math import asinh, dist
 
 import gd_core as gd
 from gd_core import Outcome, Reason
-from gd_core.remedy import Remedy, standing
+from gd_core.remedy import Remedy, dropped_first, standing
 from gd_ui.i18n import N_, _
 from gd_ui.numerals import digits_to_tell, exact, exact_list, number, point
 
@@ -19,6 +19,7 @@ TITLES = {
     Outcome.UNDEFINED: N_("Undefined"),
 }
 TOO_SMALL = N_("Raise the rate, or take more steps.")
+TOO_LARGE = N_("Lower the rate.")
 TOO_LARGE_LATE = N_("The rate is too large for the late steps: redo them with a smaller one.")
 FAR_TOO_LARGE = N_("The rate is far too large: lower it and start again.")
 ELSEWHERE = N_("Start somewhere else.")
@@ -52,7 +53,7 @@ WORDS: dict[Reason, tuple[str, str]] = {
         N_("It still overshoots, though less each time: step {steps} is {stride} long. Loss: {first} → {last}."),
         TOO_LARGE_LATE,
     ),
-    Reason.THROWN: (N_("It overshot, and ends higher than it began. Loss: {first} → {last}."), N_("Lower the rate.")),
+    Reason.THROWN: (N_("It overshot, and ends higher than it began. Loss: {first} → {last}."), TOO_LARGE),
     Reason.NOISY: (
         N_(
             "Each batch pulls another way, so the loss stays on a noise floor:"
@@ -123,6 +124,8 @@ def full_card(run: gd.Run) -> Card:
     swings_by_design = reason in (Reason.BOUNCING, Reason.DAMPED) and not (run.plan.plain and run.plan.steady)
     if swings_by_design or (reason is Reason.CREEPING and start == end and run.undone.any()):
         advice = N_("Lower the rate, or take more steps.")
+    elif advice == TOO_LARGE_LATE and not dropped_first(run):
+        advice = TOO_LARGE
     text = _(evidence, **values)
     if isinstance(redo := run.plan.schedule, gd.Redo):
         text += " " + _("After step {step} the rate is {rate}.", step=redo.after, rate=number(redo.late_rate))

@@ -1,6 +1,7 @@
 """One visitor's experiments, kept in step with the address bar."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from secrets import token_hex
 
@@ -45,26 +46,28 @@ class Visit:
     def reading(self) -> str:
         return self.language or best_match(st.context.locale)
 
-    def arrive(self, page: str) -> Link | None:
-        """The link that the visitor came by, if it is not the one that we wrote."""
+    def arrive(self, page: str, settings: Collection[str] = ()) -> Link:
+        """The page's settings in the link that the visitor came by; none if it is the one that we wrote."""
         query, acted, self.acted = st.query_params.to_dict(), self.acted, False
         if page == self.page and (acted or query == self.address):
-            return None
+            return {}
         if page == self.page:  # the Back or Forward button
             self.language, self.presenting = "", False
         else:
             self.parts, self.written = set(), None
         self.retracing, self.page, self.address = page == self.page, page, query
         self.problems, self.draft, link = {}, False, address.received(query)
-        for name, options in (("lang", LANGUAGES), ("present", ("0", "1"))):
-            if name in link:
-                text = link.pop(name)
-                try:
-                    choice = one_of(options)(text.partition("-")[0], None)
-                    vars(self).update({"language": choice} if name == "lang" else {"presenting": choice == "1"})
-                except gd.InputError as error:
-                    self.problems[name] = text, error
-        return link
+        for name, text in link.items():
+            try:
+                if name == "lang":
+                    self.language = one_of(LANGUAGES)(text.partition("-")[0], None)
+                elif name == "present":
+                    self.presenting = one_of(("0", "1"))(text, None) == "1"
+                elif name not in (*settings, "embed", "embed_options"):
+                    raise gd.InputError("This page has no such setting.")
+            except gd.InputError as error:
+                self.problems[name] = text, error
+        return {name: text for name, text in link.items() if name in settings}
 
     def publish(self, link: Link) -> None:
         """Write the experiment to the address bar. Each write is an entry in the browser's history."""
@@ -86,10 +89,8 @@ class Visit:
         return experiment
 
     def open(self, lesson: Lesson) -> Experiment:
-        link = self.arrive(lesson.path) or {}
-        for name in link.keys() - set(lesson.settings) - {"embed", "embed_options"}:
-            self.problems[name] = link[name], gd.InputError("This page has no such setting.")
-        if not link.keys() & set(lesson.settings) - {"hide", "challenge"}:
+        link = self.arrive(lesson.path, lesson.settings)
+        if link.keys() <= {"hide", "challenge"}:
             link = (self.links.get(lesson.path) or link_from(lesson.opening)) | link
         first = lesson.path not in self.links
         experiment = self.read(lesson, link, {})

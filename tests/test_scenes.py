@@ -9,12 +9,13 @@ import plotly.graph_objects as go
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from samples import EXAM
+from samples import EXAM, SHARP
 from test_descent import SCHEDULES
 from test_links import opened
 
 import gd_core as gd
 from gd_core.optimizers import OPTIMIZERS
+from gd_core.remedy import remedy
 from gd_ui import engine, figures, memory, takeaways
 from gd_ui.numerals import number
 from gd_ui.player import wire
@@ -89,6 +90,27 @@ def test_a_part_is_sent_once():
     assert len(second) < len(first) / 8
 
 
+def test_a_typed_rate_leaves_the_sweep_as_it_is():
+    first, known = wire.message(shown(race.surface(opened("surfaces?rate=0.1")))[1])
+    second, _ = wire.message(shown(race.surface(opened("surfaces?rate=0.123")))[1], known)
+    assert len(second) < len(first) / 8
+
+
+@pytest.mark.parametrize(
+    ("build", "url"),
+    [
+        (rates.four_curves, "learning_rate"),
+        (rates.data_size, "learning_rate?view=rows"),
+        (crowd.many_starts, "local_minima?count=20"),
+        (valley.valley, "logistic_valley"),
+        (race.surface, "surfaces?f=x^2%2Bx y%2B3y^2"),
+        (race.surface, "surfaces?race=1"),
+    ],
+)
+def test_a_scene_of_the_usual_size_is_light(build, url):
+    assert len(shown(build(opened(url)))[0]) < 250_000
+
+
 def test_the_track_has_the_outcome_of_each_stop_and_marks_the_limit():
     e = opened("surfaces?rate=0.123")
     (slider,) = shown(race.surface(e))[1]["sliders"]
@@ -137,6 +159,21 @@ def test_every_reason_has_words_and_evidence_shows_a_small_change():
     assert set(WORDS) == set(gd.Reason)
     assert "1000100 → 1000082" in full_card(gd.descend(gd.parse("x^2+1e6"), [10], 0.001, 50)).text
     assert [number(x) for x in (-0.0, 123456.7, -1.5e-7, 2e20)] == ["0", "123500", "−1.5e−7", "2e20"]
+
+
+def test_only_a_run_that_dropped_is_told_to_redo_its_late_steps():
+    for f, start, rate, dropped in [(gd.parse(SHARP), [10], 0.4, True), (gd.logistic_loss(EXAM), [0, 0], 30, False)]:
+        sweep = gd.descend_many(f, start, [rate / 100, rate / 50, rate], 300)
+        assert sweep[2].outcome == "oscillating"
+        assert ("late steps" in full_card(sweep[2]).advice) == dropped
+        assert (remedy(sweep[2], sweep, np.array([start])).redo is not None) == dropped
+
+
+def test_balls_that_run_away_are_red():
+    scene = crowd.many_starts(opened("local_minima?starts=1;9&rate=0.02"))
+    film = crowd.Crowd(engine.run(scene.runners[0].trial.alone()), np.arange(2), 2, scene.window, 30)
+    colours = {mark.group: mark.colour for mark in scene.panels[0].marks}
+    assert [colours[group] for group in film.column("group").ravel()] == ["own1", "diverged"]
 
 
 def test_the_two_scalings_are_compared_fairly():

@@ -22,7 +22,7 @@ from gd_ui.player.wire import Part
 from gd_ui.verdicts import action
 
 OWN_POINTS = 6000  # frames × balls of a runner's own run
-SWEEP_POINTS = 4200  # stops × frames × balls of all sweeps of a slider, as far as 16 frames allow
+SWEEP_POINTS = 3800  # stops × frames × balls of all sweeps of a slider, as far as 16 frames allow
 
 
 @remember
@@ -115,7 +115,7 @@ class Projector:
         swept, value, driven = self.stops[slider.setting], self.value(slider), self.driven(slider)
         stops = tuple(sorted({*swept, value}))
         balls = sum(len(runner.trial.starts) for runner in driven)
-        points = SWEEP_POINTS * (2.4 if balls > 2 else 0.7 if "start" in self.stops else 1)
+        points = SWEEP_POINTS * (2.3 if balls > 2 else 0.7 if "start" in self.stops else 1)
         frames = min(max(int(points / (len(swept) * balls)), 16), 120)
         reels = {
             runner.id: reel(_varied(runner, slider).vary(slider.setting, swept), None, self.cuts[runner.id], frames)

@@ -81,12 +81,9 @@ def arrive(visit: Visit) -> Progress:
     progress: Progress = st.session_state.setdefault("practice", Progress())
     progress.restore(visit.kept.pop("practice", {}))
     asked = {}
-    for name, text in (visit.arrive("practice") or {}).items():
+    for name, text in visit.arrive("practice", RANGES).items():
         try:
-            if name in RANGES:
-                asked[name] = whole(text.strip(), *RANGES[name])
-            elif name not in ("embed", "embed_options"):
-                raise gd.InputError("This page has no such setting.")
+            asked[name] = whole(text.strip(), *RANGES[name])
         except gd.InputError as error:
             visit.problems[name] = text, error
     if asked:

@@ -24,6 +24,7 @@ from gd_ui.player.wire import Part
 from gd_ui.verdicts import TITLES, Card, tone_of
 
 COLOURS = [f"own{i}" for i in range(8)]
+RUNAWAY = 255  # the group of balls that diverged
 LISTED = 4  # minima named on the card and on the chart
 TRIES = np.unique(np.geomspace(1, 200, 28).round())
 
@@ -69,13 +70,14 @@ class Crowd(Film):
 
     @property
     def group(self) -> NDArray[np.uint8]:
-        """Each ball takes the colour of the basin of its minimum; 0 if it reached none."""
+        """Each ball takes the colour of the basin of its minimum; 0 if it reached none, or RUNAWAY."""
         known, groups = engine.minima(self.f, self.window), []
         for each in self.censuses:
             gaps = norm(each.minima[:, None] - known) if len(known) else np.ones((len(each.minima), 1)) * np.inf
             rows = np.where(gaps.min(axis=1) < 1e-2 * extent(self.window), gaps.argmin(axis=1), len(known))
             groups.append(_colours(np.r_[rows, -1])[each.ranks])
-        return np.array(groups, dtype=np.uint8)[None]
+        diverged = [self.batch.verdicts[i].outcome is gd.Outcome.DIVERGED for i in self.which]
+        return np.where(diverged, RUNAWAY, np.ravel(groups)).astype(np.uint8)[None]
 
     @property
     def chance(self) -> Array:
@@ -146,20 +148,11 @@ def many_starts(e: Experiment) -> Scene:
     box = [*e.window[0], *(e.window[1] if e.size == 2 else figures.padded(*figures.height_range(e.f, e.window), 0.08))]
     marks = [Mark("crowd", "cells", "basins", "basins", palette=["none", *COLOURS], box=box, spoiler=True)]
     marks.append(Mark("crowd", "now", "start_x", f"start_{y}", colour="ink", size=7 if few else 4, opacity=0.7))
-    for group, colour in enumerate(["grey", *COLOURS[: len(engine.minima(e.f, e.window)) + 1]]):
+    groups = dict(enumerate(["grey", *COLOURS[: len(engine.minima(e.f, e.window)) + 1]])) | {RUNAWAY: "diverged"}
+    for group, colour in groups.items():
+        symbol = "square" if group in (0, RUNAWAY) else None
         marks.append(Mark("crowd", "trail", "x", y, colour=colour, group=group, width=2.5 if few else 1))
-        marks.append(
-            Mark(
-                "crowd",
-                "ball",
-                "x",
-                y,
-                colour=colour,
-                group=group,
-                size=15 if few else 9,
-                symbol=None if group else "square",
-            )
-        )
+        marks.append(Mark("crowd", "ball", "x", y, colour=colour, group=group, size=15 if few else 9, symbol=symbol))
     for rank in range(1, LISTED + 1):
         star = Mark(
             "crowd",

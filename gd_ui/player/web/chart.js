@@ -45,13 +45,17 @@ export class Chart {
   /** @param {Player} player */
   constructor(player) {
     this.player = player;
-    this.resizing = new ResizeObserver(([{ contentRect }]) => {
-      this.size = [contentRect.width, contentRect.height].map(Math.floor);
+    this.resizing = new ResizeObserver(() => {
+      this.measure();
       player.readTheme();
       this.draw(this.items);
     });
     this.resizing.observe(this.frame);
     this.frame.addEventListener("pointerdown", (/** @type {PointerEvent} */ event) => this.grab(event), true);
+  }
+
+  measure() {
+    this.size = [this.frame.clientWidth, this.frame.clientHeight];
   }
 
   /** @param {Panel} panel */

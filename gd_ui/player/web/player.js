@@ -94,7 +94,7 @@ export class Player {
     if (another) this.replay();
     if (this.held) return this.redraw();
     this.readTheme();
-    this.draw();
+    this.draw(undefined, true);
     this.announce();
   }
 
@@ -138,7 +138,8 @@ export class Player {
     if (!this.listening.signal.aborted) this.request ||= requestAnimationFrame((now) => this.draw(now));
   }
 
-  draw(now = performance.now()) {
+  /** @param {boolean} rearranged a new scene may have resized the charts */
+  draw(now = performance.now(), rearranged = false) {
     cancelAnimationFrame(this.request);
     this.request = 0;
     this.takes = this.edits.takes(this.scene);
@@ -150,10 +151,6 @@ export class Player {
     transport.advance(now);
 
     set(this.node, { "data-hidden": hidden, "data-stale": !this.held && runs.some((take) => take.stale) });
-    for (const chart of this.charts.all) {
-      const { marks } = chart.panel;
-      chart.draw([...ghostsOf(marks, this.pinned), ...itemsOf(marks, takes, transport.step, hidden)]);
-    }
     for (const slider of this.sliders.all) slider.draw();
     for (const [view, each] of this.switches.pair(scene.switches, ({ setting }) => setting)) view.draw(each);
     /** @param {Take} take */
@@ -168,6 +165,11 @@ export class Player {
     say(this.pin, this.pinned ? scene.words.unpin : scene.words.pin);
     say(this.hide, hidden ? scene.words.reveal : scene.words.hide);
     say(this.save, scene.words.picture);
+    if (rearranged) for (const chart of this.charts.all) chart.measure();
+    for (const chart of this.charts.all) {
+      const { marks } = chart.panel;
+      chart.draw([...ghostsOf(marks, this.pinned), ...itemsOf(marks, takes, transport.step, hidden)]);
+    }
   }
 
   /** Tell a screen reader the verdicts, once the hand is still. */
