@@ -8,8 +8,8 @@ import numpy as np
 from students import heaviest_formula, heaviest_table
 
 import gd_core as gd
-from gd_core import survey
-from gd_core.basins import basin_map
+from gd_core.explore import survey
+from gd_core.explore.basins import basin_map
 
 
 def ms(work, repeat=5):

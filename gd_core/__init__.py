@@ -1,4 +1,8 @@
-"""The mathematics of Descent Lab. To see how gradient descent works, start at `loop.py`."""
+"""The mathematics of Descent Lab.
+
+The files in this folder are the method itself: start at `loop.py`. The subfolders read formulas and tables, and
+work out what a run means.
+"""
 
 from gd_core.dataset import Dataset, read_dataset
 from gd_core.descent import Batch, Run, descend, descend_many

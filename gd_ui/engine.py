@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 import gd_core as gd
-from gd_core import Outcome, survey
+from gd_core import Outcome
+from gd_core.explore import survey
+from gd_core.explore.rounding import RATE_DIGITS, even_stops, log_stops, tidy
+from gd_core.explore.survey import Point, Window
 from gd_core.objective import Array
-from gd_core.rounding import RATE_DIGITS, even_stops, log_stops, tidy
 from gd_core.runs import MAX_STEPS, Plan, record
-from gd_core.survey import Point, Window
 from gd_core.terrain import stability_limit
 from gd_ui.memory import remember, remember_runs
 

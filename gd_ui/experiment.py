@@ -11,11 +11,12 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 
 import gd_core as gd
-from gd_core import InputError, survey
-from gd_core.basins import spread
+from gd_core import InputError
+from gd_core.explore import survey
+from gd_core.explore.basins import spread
+from gd_core.explore.survey import Point, Window
 from gd_core.optimizers import OPTIMIZERS, Optimizer
 from gd_core.runs import MAX_STEPS, Plan
-from gd_core.survey import Point, Window
 from gd_ui import engine
 from gd_ui.i18n import N_
 from gd_ui.numerals import exact, exact_list

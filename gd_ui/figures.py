@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 
 import gd_core as gd
+from gd_core.explore.survey import Window, extent, grid
 from gd_core.objective import Array, Indices, norm
-from gd_core.survey import Window, extent, grid
 from gd_ui import engine
 from gd_ui.i18n import _
 from gd_ui.memory import remember, remember_worded
 from gd_ui.numerals import symbol
-from gd_ui.player.wire import Part
+from gd_ui.wire import Part
 
 Figure = dict[str, Any]
 NEVER = 1.15  # where runs that did not converge are drawn, in units of the steps allowed

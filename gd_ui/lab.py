@@ -7,14 +7,14 @@ from time import sleep
 import streamlit as st
 
 import gd_core as gd
-from gd_ui import engine, takeaways
+from gd_ui import engine, takeaways, wire
 from gd_ui.controls import Controls
 from gd_ui.experiment import Experiment
 from gd_ui.frame import frame, report
 from gd_ui.i18n import _, language
 from gd_ui.landscapes import LANDSCAPES
 from gd_ui.lessons import LESSONS, Lesson
-from gd_ui.player import component, wire
+from gd_ui.player import component
 from gd_ui.player.projector import Projector
 from gd_ui.player.scene import Scene
 from gd_ui.readers import Link

@@ -7,8 +7,8 @@ import streamlit as st
 
 import gd_core as gd
 from gd_core.dataset import default_columns, to_dataset
-from gd_core.survey import inside
-from gd_core.table import MAX_MB, MAX_ROWS, Table, read_table
+from gd_core.dataset.table import MAX_MB, MAX_ROWS, Table, read_table
+from gd_core.explore.survey import inside
 from gd_ui import engine
 from gd_ui.experiment import EXAM, MAX_LINKED_ROWS
 from gd_ui.i18n import _, explain, literal

@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 import gd_core as gd
-from gd_core.rounding import round_up
-from gd_core.survey import Window
+from gd_core.explore.rounding import round_up
+from gd_core.explore.survey import Window
 from gd_ui import engine, figures
 from gd_ui.i18n import _
 from gd_ui.player.scene import Mark, Panel, Pointer, Runner

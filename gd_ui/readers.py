@@ -6,7 +6,7 @@ from typing import Any
 
 import gd_core as gd
 from gd_core import InputError
-from gd_core.survey import Point
+from gd_core.explore.survey import Point
 from gd_ui.numerals import exact, exact_list
 
 Link = dict[str, str]

@@ -18,9 +18,9 @@ import gd_core as gd
 from gd_core.fit import minibatches
 from gd_core.loop import walk
 from gd_core.objective import Array, norm
+from gd_ui import wire
 from gd_ui.i18n import _, language
 from gd_ui.numerals import exact, symbol
-from gd_ui.player import wire
 from gd_ui.player.component import PLOTLY, WEB
 
 SHOWN_ROWS = 500

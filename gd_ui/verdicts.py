@@ -5,7 +5,7 @@ from math import asinh, dist
 
 import gd_core as gd
 from gd_core import Outcome, Reason
-from gd_core.remedy import Remedy, dropped_first, standing
+from gd_core.explore.remedy import Remedy, dropped_first, standing
 from gd_ui.i18n import N_, _
 from gd_ui.numerals import digits_to_tell, exact, exact_list, number, point
 

@@ -12,8 +12,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gd_core.dataset import Dataset, default_columns, read_dataset
+from gd_core.dataset.table import MAX_MB, MAX_ROWS, MAX_UNPACKED_MB, read_table
 from gd_core.errors import DataError
-from gd_core.table import MAX_MB, MAX_ROWS, MAX_UNPACKED_MB, read_table
 
 CASES = Path(__file__).parent / "cases" / "datasets"
 X, Y = [2, 7, 4, 1, 5, 4.5], [0, 1, 1, 0, 1, 0]

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from samples import ROOT, SHARP, cases, run_case
 
 import gd_core as gd
-from gd_core.basins import basin_map, census, spread
+from gd_core.explore.basins import basin_map, census, spread
+from gd_core.explore.survey import grid, minima
 from gd_core.optimizers import OPTIMIZERS
-from gd_core.survey import grid, minima
 
 QUARTIC = gd.parse("x^4-3x^3+2")
 SCHEDULES = [gd.Schedule(), gd.StepDecay(), gd.ExponentialDecay(), gd.FractionalDecay(), gd.Cosine(30), gd.BoldDriver()]

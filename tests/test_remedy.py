@@ -3,8 +3,8 @@ import pytest
 from samples import SHARP
 
 import gd_core as gd
-from gd_core.remedy import remedy, standing
-from gd_core.rounding import log_stops
+from gd_core.explore.remedy import remedy, standing
+from gd_core.explore.rounding import log_stops
 
 RATES = log_stops(1e-3, 3, (1, 2, 4, 7))
 STARTS = np.arange(-4.0, 5)[:, None]

@@ -14,11 +14,10 @@ from test_descent import SCHEDULES
 from test_links import opened
 
 import gd_core as gd
+from gd_core.explore.remedy import remedy
 from gd_core.optimizers import OPTIMIZERS
-from gd_core.remedy import remedy
-from gd_ui import engine, figures, memory, takeaways
+from gd_ui import engine, figures, memory, takeaways, wire
 from gd_ui.numerals import number
-from gd_ui.player import wire
 from gd_ui.player.film import Film, frames_of
 from gd_ui.player.projector import Projector
 from gd_ui.scenes import crowd, race, rates, valley

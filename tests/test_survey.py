@@ -3,8 +3,8 @@ import pytest
 from samples import EXAM, SHARP
 
 import gd_core as gd
-from gd_core import survey
-from gd_core.rounding import log_stops
+from gd_core.explore import survey
+from gd_core.explore.rounding import log_stops
 from gd_core.terrain import stability_limit
 
 

@@ -15,7 +15,7 @@ from streamlit.components.v1 import declare_component
 
 from gd_ui.i18n import N_, _
 from gd_ui.memory import remember_worded
-from gd_ui.player.wire import Part
+from gd_ui.wire import Part
 
 WEB = Path(__file__).parent / "web"
 PLOTLY = Path(find_spec("plotly").origin or "").parent / "package_data"  # type: ignore[union-attr]

@@ -5,10 +5,10 @@ from functools import cached_property
 import numpy as np
 
 import gd_core as gd
+from gd_core.explore.rounding import checkable
+from gd_core.explore.survey import Window, extent
 from gd_core.objective import Array, Indices, norm
-from gd_core.rounding import checkable
 from gd_core.runs import was_undone
-from gd_core.survey import Window, extent
 from gd_ui import figures
 from gd_ui.verdicts import Card, brief_card, full_card
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 import gd_core as gd
-from gd_core.remedy import Remedy, remedy
-from gd_core.rounding import even_stops
-from gd_core.survey import Window
+from gd_core.explore.remedy import Remedy, remedy
+from gd_core.explore.rounding import even_stops
+from gd_core.explore.survey import Window
 from gd_ui import engine
 from gd_ui.engine import Sweep
 from gd_ui.i18n import _
@@ -18,8 +18,8 @@ from gd_ui.player.component import words
 from gd_ui.player.film import Film
 from gd_ui.player.reels import Cut, Reel, reel
 from gd_ui.player.scene import Mark, Panel, Runner, Scene, Slider
-from gd_ui.player.wire import Part
 from gd_ui.verdicts import action
+from gd_ui.wire import Part
 
 OWN_POINTS = 6000  # frames × balls of a runner's own run
 SWEEP_POINTS = 3800  # stops × frames × balls of all sweeps of a slider, as far as 16 frames allow

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gd_core.survey import Window
+from gd_core.explore.survey import Window
 from gd_ui import engine
 from gd_ui.engine import Sweep
 from gd_ui.figures import height_range
 from gd_ui.memory import remember_worded
 from gd_ui.numerals import symbol
 from gd_ui.player.film import Film
-from gd_ui.player.wire import Part
+from gd_ui.wire import Part
 
 MOST_SUMS = 1400  # steps of a sweep whose arithmetic is sent
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
-from gd_core.survey import Window
+from gd_core.explore.survey import Window
 from gd_ui.engine import Trial
-from gd_ui.player.wire import Part
+from gd_ui.wire import Part
 
 if TYPE_CHECKING:
     from gd_ui.player.film import Film

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from gd_core import Outcome
-from gd_core.rounding import tidy
+from gd_core.explore.rounding import tidy
 from gd_ui.i18n import _
 from gd_ui.numerals import exact, number, point
 from gd_ui.practice.dice import Dice

@@ -4,9 +4,9 @@ from html import escape
 
 import numpy as np
 
+from gd_core.explore.rounding import even_stops
+from gd_core.explore.survey import Window
 from gd_core.objective import Array
-from gd_core.rounding import even_stops
-from gd_core.survey import Window
 from gd_ui import figures
 from gd_ui.i18n import _
 from gd_ui.numerals import number, symbol

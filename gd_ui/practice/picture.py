@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from gd_ui import figures, panels
+from gd_ui import figures, panels, wire
 from gd_ui.i18n import _
-from gd_ui.player import component, wire
+from gd_ui.player import component
 from gd_ui.player.projector import Projector
 from gd_ui.player.scene import Mark, Panel, Runner, Scene
 from gd_ui.practice.question import Setup

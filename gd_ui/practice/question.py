@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal, TypeVar
 
 import gd_core as gd
-from gd_core.survey import Window
+from gd_core.explore.survey import Window
 from gd_ui import engine, figures
 from gd_ui.i18n import _
 from gd_ui.lessons import LESSONS

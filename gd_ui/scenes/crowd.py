@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 import gd_core as gd
-from gd_core.basins import Census, basin_map, census, chance_of_best, count_lowest
+from gd_core.explore.basins import Census, basin_map, census, chance_of_best, count_lowest
+from gd_core.explore.survey import Window, extent, grid
 from gd_core.objective import Array, Indices, norm
 from gd_core.runs import Plan
-from gd_core.survey import Window, extent, grid
 from gd_ui import engine, figures
 from gd_ui.experiment import Experiment
 from gd_ui.i18n import _
@@ -20,8 +20,8 @@ from gd_ui.numerals import number, point
 from gd_ui.panels import ground, vertical
 from gd_ui.player.film import Film
 from gd_ui.player.scene import Mark, Panel, Pointer, Runner, Scene, Slider
-from gd_ui.player.wire import Part
 from gd_ui.verdicts import TITLES, Card, tone_of
+from gd_ui.wire import Part
 
 COLOURS = [f"own{i}" for i in range(8)]
 RUNAWAY = 255  # the group of balls that diverged

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from gd_core.remedy import best_of
-from gd_core.survey import extent
+from gd_core.explore.remedy import best_of
+from gd_core.explore.survey import extent
 from gd_ui import engine, figures
 from gd_ui.engine import Trial
 from gd_ui.experiment import RACERS, Experiment
@@ -14,8 +14,8 @@ from gd_ui.memory import remember_worded
 from gd_ui.numerals import exact
 from gd_ui.panels import DASHES, landscape, losses, step_arrow, tangent, vertical
 from gd_ui.player.scene import Mark, Panel, Runner, Scene, Slider
-from gd_ui.player.wire import Part
 from gd_ui.readers import Link
+from gd_ui.wire import Part
 
 ANGLES = np.linspace(0, 2 * np.pi, 37)
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 import gd_core as gd
-from gd_core.rounding import log_stops
+from gd_core.explore.rounding import log_stops
+from gd_core.explore.survey import Window
 from gd_core.runs import Plan
-from gd_core.survey import Window
 from gd_core.terrain import stability_limit
 from gd_ui import engine, figures
 from gd_ui.engine import Trial
@@ -17,8 +17,8 @@ from gd_ui.memory import remember, remember_worded
 from gd_ui.numerals import number
 from gd_ui.panels import DASHES, landscape, losses, track, vertical
 from gd_ui.player.scene import Mark, Panel, Runner, Scene, Slider
-from gd_ui.player.wire import Part
 from gd_ui.verdicts import TITLES, tone_of
+from gd_ui.wire import Part
 
 ROWS = (10, 100, 1000)
 

@@ -14,7 +14,7 @@ from gd_ui.memory import remember, remember_worded
 from gd_ui.numerals import number
 from gd_ui.panels import landscape, losses
 from gd_ui.player.scene import Mark, Panel, Runner, Scene, Slider
-from gd_ui.player.wire import Part
+from gd_ui.wire import Part
 
 LEVEL = 1e-6  # the gradient's length at which the two scalings are compared
 SCORES = np.r_[-1e6, np.linspace(-8, 8, 65), 1e6]

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gd_core.descent import Batch, Run
+from gd_core.explore.rounding import round_up, tidy
 from gd_core.objective import Array
 from gd_core.outcomes import Outcome, Reason
-from gd_core.rounding import round_up, tidy
 from gd_core.runs import MAX_STEPS, Plan, record
 from gd_core.schedules import Cosine, Redo
 

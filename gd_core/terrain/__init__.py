@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gd_core.lines import ROUNDING, Lines, slide
 from gd_core.objective import Array, Indices, Mask, Objective, dot, norm
+from gd_core.terrain.lines import ROUNDING, Lines, slide
 
 HORIZON = 1e13  # in scales; further out, rounding hides the shape of the ground
 FINEST = 1e-13  # in scales; how closely a kink or a pole is pinned down

@@ -8,13 +8,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from gd_core.ending import Ending
 from gd_core.objective import Array, Mask, Objective, norm
 from gd_core.optimizers import AdaGrad, Adam, RMSProp
 from gd_core.outcomes import Outcome, Reason, Verdict
 from gd_core.runs import Runs, record
 from gd_core.terrain import Ground
-from gd_core.trail import Trail
+from gd_core.verdict.ending import Ending
+from gd_core.verdict.trail import Trail
 
 __all__ = ["Outcome", "Reason", "Verdict", "judge"]
 

@@ -5,11 +5,11 @@ from functools import cached_property
 import numpy as np
 
 from gd_core.fit import Fit
-from gd_core.lines import ROUNDING
 from gd_core.objective import Array, Indices, Mask, dot, norm
 from gd_core.runs import Runs
 from gd_core.terrain import Ground, agree, curvatures, flat_spot_near, settle
-from gd_core.trail import Trail
+from gd_core.terrain.lines import ROUNDING
+from gd_core.verdict.trail import Trail
 
 # Shares of the way from the start.
 NEAR = 0.02  # near enough for a run that is still closing in

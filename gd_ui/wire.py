@@ -1,4 +1,4 @@
-"""Packs a scene for the browser: JSON for its structure, raw bytes for its arrays. `web/wire.js` reads it."""
+"""Packs a scene for the browser: JSON for its structure, raw bytes for its arrays. See `player/web/wire.js`."""
 
 import json
 from collections.abc import Set

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gd_core.ending import EXACT, near_enough
+from gd_core.explore.survey import Window, distinct, extent, grid
 from gd_core.objective import Array, Indices, Objective, norm
 from gd_core.outcomes import Outcome, Verdict
 from gd_core.runs import end_points
-from gd_core.survey import Window, distinct, extent, grid
 from gd_core.terrain import curvatures
+from gd_core.verdict.ending import EXACT, near_enough
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,10 +6,10 @@ import numpy as np
 
 from gd_core.dataset import Dataset
 from gd_core.descent import Batch, descend, descend_many
+from gd_core.explore.rounding import log_stops, round_up, tidy
 from gd_core.fit import Fit, logistic_loss
 from gd_core.objective import Array, Indices, Mask, Objective, norm
 from gd_core.outcomes import Outcome, Reason
-from gd_core.rounding import log_stops, round_up, tidy
 from gd_core.terrain import Ground, curvatures, settle, stability_limit
 
 Window = tuple[tuple[float, float], ...]  # (low, high) for each variable

@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from gd_core.lines import ROUNDING
 from gd_core.objective import Array, Indices, Mask, norm
 from gd_core.runs import Runs
+from gd_core.terrain.lines import ROUNDING
 
 STRETCH = 32  # the most steps looked at in a row; enough for a few swings
 SHRUNK = 0.97  # swings that keep more of their size than this over half a run are not dying down

@@ -9,8 +9,8 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
+from gd_core.dataset.table import MISSING, OUTCOMES, SAMPLE, Source, Table, fold, read_table, readings, shorten
 from gd_core.errors import DataError
-from gd_core.table import MISSING, OUTCOMES, SAMPLE, Source, Table, fold, read_table, readings, shorten
 
 MAX_MAGNITUDE = 1e15
 
