@@ -103,8 +103,10 @@ class Lab(Controls):
         self.projector = Projector(scene, draft=visit.draft, hints=not e.challenge, settings=e.names)
         switches = [{"setting": name, "label": text, "on": getattr(e, name)} for name, text in labels.items()]
         message, visit.parts = wire.message(self._described() | {"link": e.link, "switches": switches}, visit.parts)
-        if remark:  # always in this place, or the player beneath it would be rebuilt
-            st.markdown(text) if visit.greeted and (text := remark(e)) else st.empty()
+        if remark:
+            with st.container(key="remark"):  # even if empty, or the player beneath it would be rebuilt
+                if visit.greeted and (text := remark(e)):
+                    st.markdown(text)
         component.mount(message, f"player {self.lesson.path}", self._hear)
 
     def _hear(self, edit: dict[str, object]) -> None:

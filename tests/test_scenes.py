@@ -175,6 +175,14 @@ def test_balls_that_run_away_are_red():
     assert [colours[group] for group in film.column("group").ravel()] == ["own1", "diverged"]
 
 
+def test_a_crowd_shows_the_arithmetic_of_a_ball_that_took_the_step():
+    batch = gd.descend_many(gd.parse("x^4"), [[90], [1]], 0.02, 20)
+    assert batch[0].steps < 20
+    with np.errstate(all="ignore"):
+        after = Film(batch, np.arange(2), 2, ((-1, 1),), 30).arithmetic[1:, 0, 3]
+    assert after == pytest.approx(batch[1].points[1:, 0], rel=1e-4)
+
+
 def test_the_two_scalings_are_compared_fairly():
     exam = valley.comparison(opened("logistic_valley?rate=1"))
     assert (

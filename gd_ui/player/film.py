@@ -122,9 +122,10 @@ class Film:
 
     @property
     def arithmetic(self) -> Array:
-        """Four numbers for each variable, then whether the step was undone. A crowd shows its first ball's."""
-        before, direction, _after, undone = (each[:, :: self.balls] for each in self.tried)
-        sums = checkable(before, self.rate[:, :: self.balls, None], direction)
+        """Four numbers for each variable, then whether the step was undone. A crowd shows its longest run's."""
+        shown = self.runs.lengths.reshape(-1, self.balls).argmax(axis=1) + self.balls * np.arange(len(self.lengths))
+        before, direction, _after, undone = (each[:, shown] for each in self.tried)
+        sums = checkable(before, self.rate[:, shown, None], direction)
         return np.concatenate([sums.reshape(*undone.shape, -1), undone[..., None]], axis=-1)
 
     # One number for the whole run.

@@ -12,7 +12,7 @@ def upload(page, text, name="table.csv"):
 
 def test_a_file_from_a_chinese_excel(visit):
     page = visit("logistic_valley?data=1,0;2,0;3,1")
-    expect(page.locator(".st-key-toolbar")).to_contain_text("one threshold separates the classes")
+    expect(page.locator(".st-key-remark")).to_contain_text("one threshold separates the classes")
     unfold(page, "Your own data")
     upload(page, (ROOT / "tests/cases/datasets/excel_china.csv").read_bytes())
     expect(card(page)).to_contain_text("minimum at (−6.189, 1.529)")

@@ -135,7 +135,7 @@ def test_clicks_add_starts(visit):
 
 def test_standardising_and_the_3d_camera(visit):
     page = visit("logistic_valley")
-    expect(page.locator(".st-key-toolbar")).to_contain_text(
+    expect(page.locator(".st-key-remark")).to_contain_text(
         re.compile(r"2,673 steps at rate 0.8 \(condition number 549\).*5.77")
     )
     page.get_by_role("switch", name="3-D").check()
@@ -181,3 +181,26 @@ def test_a_formula_is_shown_back_and_a_bad_one_loses_nothing(visit):
     assert picture(page, "losses") == good
     enter(field, "x^2 + 3y^2")
     expect(card(page)).to_contain_text("minimum at (0, 0)")
+
+
+def test_the_remark_follows_the_rate_and_the_player_stays(visit):
+    page = visit("learning_rate")
+    page.locator(".dl-player").evaluate("player => { player.id = 'first' }")
+    enter(page.get_by_role("textbox", name="Formula"), "x^2")
+    expect(page.locator(".st-key-remark")).to_contain_text("No rate here makes the loss drop")
+    expect(page.get_by_role("textbox", name="Formula")).to_be_focused()
+    expect(page.locator("#first")).to_be_visible()
+
+    page = visit("logistic_valley")
+    enter(box(page), "1")
+    expect(page.locator(".st-key-remark")).to_contain_text("never at rate 1")
+
+
+def test_plotly_takes_over_from_every_sketch(visit):
+    page = visit("surfaces")
+    for _ in range(5):
+        page.get_by_role("switch", name="Race").click()
+    enter(page.get_by_role("textbox", name="Formula"), "(x-50)^2+y^2")
+    expect(page.locator("[data-panel=landscape] .xtick", has_text="50")).to_be_visible()
+    expect(page.locator(".dl-sketch")).to_have_count(0)
+    expect(page.locator(".dl-plot .main-svg .xaxislayer-above")).to_have_count(2)

@@ -165,6 +165,7 @@ export class Player {
     say(this.pin, this.pinned ? scene.words.unpin : scene.words.pin);
     say(this.hide, hidden ? scene.words.reveal : scene.words.hide);
     say(this.save, scene.words.picture);
+    this.save.toggleAttribute("disabled", !this.ready);
     if (rearranged) for (const chart of this.charts.all) chart.measure();
     for (const chart of this.charts.all) {
       const { marks } = chart.panel;
