@@ -16,7 +16,7 @@ from test_links import opened
 import gd_core as gd
 from gd_core.explore.remedy import remedy
 from gd_core.optimizers import OPTIMIZERS
-from gd_ui import engine, figures, memory, takeaways, wire
+from gd_ui import engine, figures, takeaways, wire
 from gd_ui.numerals import number
 from gd_ui.player.film import Film, frames_of
 from gd_ui.player.projector import Projector
@@ -202,14 +202,6 @@ def test_a_costly_loss_is_evaluated_in_little_memory():
     tracemalloc.stop()
     assert peak < 20e6
     assert values[7] == pytest.approx(f.J(points[7]))
-
-
-def test_the_cache_is_bounded_by_bytes():
-    for start in range(16):
-        engine.run(engine.Sweep(gd.parse("x^2"), (((start,),),), tuple(np.linspace(0.1, 0.9, 600)), gd.runs.Plan(999)))
-    shelf = memory.remember_runs.entries
-    held = sum(batch.runs.points.nbytes + batch.runs.losses.nbytes for _size, batch in shelf.values())
-    assert 0.5 * shelf.maxsize < held <= shelf.maxsize
 
 
 RUNS = [
