@@ -72,7 +72,7 @@ class Objective:
         array = np.asarray(points, dtype=float)
         if array.shape[-1:] != (len(self.variables),):
             raise InputError("A point needs one number for each of: {names}.", names=", ".join(self.variables))
-        if (blocks := int(array.size * self.work / 1e7)) < 2:
+        if (blocks := int(array.size * self.work / 2e6)) < 2:
             return function(array)
         # A costly loss needs much memory for each point, so take a block of points at a time.
         rows = array.reshape(-1, array.shape[-1])

@@ -108,7 +108,7 @@ def record(f: Objective, starts: ArrayLike, rates: ArrayLike, plan: Plan) -> Run
         new = slice(done + 1, min(done + stretch, plan.steps) + 1)
         visited, step_rates, step_directions = zip(*islice(steps, new.stop - new.start), strict=True)
         points[new] = visited
-        losses[new] = f.J(points[new])
+        losses[new] = f.value(points[new])
         if used is not None:
             used[new] = np.array(step_rates)[..., 0]
         if directions is not None:

@@ -143,12 +143,12 @@ class Visit:
     def hear(self, edit: dict[str, object]) -> None:
         """A message from the player."""
         self.acted = True
+        if edit.get("resend"):
+            self.parts = set()
         match edit:
             case {"serial": int(serial), "changes": dict(changes)} if serial > self.ack:
                 self.change({str(name): str(text) for name, text in changes.items()})
                 self.ack, self.draft = serial, bool(edit.get("draft"))
-            case {"resend": True}:
-                self.parts = set()
             case {"hello": dict(links)}:
                 self.greeted = self.recalled = True
                 for page, link in links.items():

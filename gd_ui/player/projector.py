@@ -21,6 +21,7 @@ from gd_ui.player.scene import Mark, Panel, Runner, Scene, Slider
 from gd_ui.verdicts import action
 from gd_ui.wire import Part
 
+DRAG_FRAMES = 120  # the most frames of a run while the hand is moving
 OWN_POINTS = 6000  # frames × balls of a runner's own run
 SWEEP_POINTS = 3800  # stops × frames × balls of all sweeps of a slider, as far as 16 frames allow
 
@@ -42,6 +43,7 @@ class Projector:
         self, scene: Scene, *, draft: bool = False, hints: bool = True, settings: Collection[str] = ()
     ) -> None:
         self.scene, self.hints, self.settings = scene, hints, settings
+        self.most_frames = DRAG_FRAMES if draft else 400
         self.focus = scene.runners[scene.focus]
         self.stops = {slider.setting: self._stops(slider) for slider in scene.sliders}
         self.live = {
@@ -98,7 +100,7 @@ class Projector:
 
     def _own_reel(self, runner: Runner) -> Reel:
         sweep, stop = self.own(runner)
-        return reel(sweep, stop, self.cuts[runner.id], min(max(OWN_POINTS // sweep.balls, 30), 400))
+        return reel(sweep, stop, self.cuts[runner.id], min(max(OWN_POINTS // sweep.balls, 30), self.most_frames))
 
     def _runner(self, runner: Runner) -> dict[str, object]:
         sweep, cure, redo_setting = self.sweep(runner), None, runner.setting.replace("rate", "redo")
@@ -116,7 +118,7 @@ class Projector:
         stops = tuple(sorted({*swept, value}))
         balls = sum(len(runner.trial.starts) for runner in driven)
         points = SWEEP_POINTS * (2.3 if balls > 2 else 0.7 if "start" in self.stops else 1)
-        frames = min(max(int(points / (len(swept) * balls)), 16), 120)
+        frames = min(max(int(points / (len(swept) * balls)), 16), DRAG_FRAMES)
         reels = {
             runner.id: reel(_varied(runner, slider).vary(slider.setting, swept), None, self.cuts[runner.id], frames)
             for runner in driven

@@ -115,3 +115,20 @@ def test_without_webgl_the_contours_stand_in(visit, playwright):
     before = picture(page, "landscape")
     hold(page, 0.1)
     assert picture(page, "landscape") != before
+
+
+def test_an_edit_survives_being_displaced_by_a_request_for_lost_parts(visit):
+    page = visit("descent")
+    settle(page)
+    page.locator(".dl-player").evaluate(
+        """({parentElement: {descentLab: {player, receiver}}}) => {
+             const {edits} = player;
+             player.commit({rate: "0.123"});
+             edits.post = () => {}; // as if displaced, and with no retry to mend it
+             edits.change({rate: "0.321"}, player.scene);
+             edits.flush();
+             receiver.parts.clear();
+           }"""
+    )
+    expect_link(page, rate="0.321")
+    expect(page.locator(".dl-arithmetic")).to_contain_text("0.321 ×")

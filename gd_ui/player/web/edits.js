@@ -12,6 +12,7 @@ export class Edits {
   session = "";
   /** @type {?{draft: boolean}} what to send once the reply on its way has come */
   queued = null;
+  last = {};
   retry = 0;
   sentAt = 0;
 
@@ -57,7 +58,8 @@ export class Edits {
     this.sentAt = performance.now();
     for (const edit of this.pending.values()) edit.serial = this.serial;
     const changes = Object.fromEntries([...this.pending].map(([name, edit]) => [name, edit.value]));
-    this.post?.({ serial: this.serial, changes, draft });
+    this.last = { serial: this.serial, changes, draft };
+    this.post?.(this.last);
     clearTimeout(this.retry);
     this.retry = setTimeout(() => this.flush(), 5000);
   }

@@ -51,7 +51,8 @@ export default function mount({ parentElement: host, data, setTriggerValue }) {
     if (host.descentLab !== state) return;
     state.receiver ??= new Receiver();
     const scene = state.receiver.read(data);
-    if (!scene) return state.post({ resend: true });
+    // Of messages that wait for the server, Streamlit keeps only the newest, so this one repeats the last edit.
+    if (!scene) return state.post({ ...state.player?.edits.last, resend: true });
     if (state.player) state.player.show(scene);
     else state.player = new Player(host, scene, (/** @type {object} */ message) => state.post(message));
     state.begun ??= files.plotly.then(() => host.descentLab === state && state.player.begin());

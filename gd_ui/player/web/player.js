@@ -104,7 +104,7 @@ export class Player {
     this.edits.change(changes, this.scene);
     if (this.transport.playing) this.transport.seek(Infinity);
     if (Object.values(this.edits.takes(this.scene)).some((take) => take.stale)) this.edits.send(draft);
-    this.redraw();
+    if (!draft) this.redraw(); // a draft has nothing new to show until its reply
   }
 
   /** @param {Changes} changes */
