@@ -1,4 +1,4 @@
-"""gd_core called directly. Times are the best of five."""
+"""gd_core called directly. Times are the best of several."""
 
 import io
 import timeit
@@ -39,12 +39,15 @@ def first_look(text):
 
 def measure():
     f, starts = gd.parse("x^4-4x^2+x"), np.linspace(-2, 2, 1000)[:, None]
-    figures = {
-        "python_floats_ms": ms(lambda: over_python_floats(starts.ravel().tolist())),
-        "end_points_ms": ms(lambda: gd.end_points(f, starts, 0.01, 1000)),
-        "with_paths_ms": ms(lambda: gd.descend_many(f, starts, 0.01, 1000)),
-        "with_verdicts_ms": ms(lambda: gd.descend_many(f, starts, 0.01, 1000).verdicts),
+    jobs = {
+        "python_floats_ms": lambda: over_python_floats(starts.ravel().tolist()),
+        "end_points_ms": lambda: gd.end_points(f, starts, 0.01, 1000),
+        "with_paths_ms": lambda: gd.descend_many(f, starts, 0.01, 1000),
+        "with_verdicts_ms": lambda: gd.descend_many(f, starts, 0.01, 1000).verdicts,
     }
+    # In turns, so that a slow spell of the machine falls on all alike.
+    rounds = [{name: ms(job, 3) for name, job in jobs.items()} for _ in range(5)]
+    figures = {name: min(each[name] for each in rounds) for name in jobs}
     yield "1,000 starts × 1,000 steps", figures
     for steps in (10, 100_000):
         yield f"one run of {steps} steps, judged", {"ms": ms(lambda n=steps: gd.descend(f, [2], 1e-4, n).outcome)}
