@@ -11,6 +11,8 @@ import urllib.request
 from dataclasses import dataclass
 from pathlib import Path
 
+import psutil
+
 ROOT = Path(__file__).parents[1]
 FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
@@ -20,6 +22,11 @@ class Server:
     url: str
     port: int
     process: subprocess.Popen
+
+    def processes(self):
+        """The server and any helper of its."""
+        server = psutil.Process(self.process.pid)
+        return [server, *server.children(recursive=True)]
 
     def stop(self):
         self.process.kill()

@@ -7,7 +7,6 @@ import statistics
 import time
 from dataclasses import dataclass, field
 
-import psutil
 import websockets
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
@@ -149,8 +148,9 @@ async def lecture(server, pages, students, seconds, troublemaker=None):
         hall.errors += student.errors
 
     async def watch():
+        processes = server.processes()
         while time.monotonic() < end:
-            hall.megabytes.append(psutil.Process(server.process.pid).memory_info().rss / 1e6)
+            hall.megabytes.append(sum(each.memory_info().rss for each in processes) / 1e6)
             await asyncio.sleep(0.5)
 
     await asyncio.gather(watch(), *map(attend, range(students)), *([troublemaker(server, end)] if troublemaker else []))
@@ -186,19 +186,23 @@ async def heavy_student(server, end):
     assert not typist.errors + paster.errors
 
 
+def _cpu_seconds(server):
+    return sum(sum(each.cpu_times()[:2]) for each in server.processes())
+
+
 async def cost_of_interactions(server, page, turns=60):
     """One student alone: the server's CPU time and the bytes that it sends, per interaction."""
-    student, dice, process = Student(server, page), random.Random(page), psutil.Process(server.process.pid)
+    student, dice = Student(server, page), random.Random(page)
     await student.arrive()
     await student.act(dice)
-    sizes, before = [], sum(process.cpu_times()[:2])
+    sizes, before = [], _cpu_seconds(server)
     for _ in range(turns):
         student.received = 0
         await student.act(dice)
         sizes.append(student.received)
     await asyncio.sleep(0.3)  # Streamlit may tidy up after it has answered
     assert not student.errors
-    cpu = (sum(process.cpu_times()[:2]) - before) / turns
+    cpu = (_cpu_seconds(server) - before) / turns
     await student.socket.close()
     return {
         "cpu_ms": round(1e3 * cpu, 1),

@@ -192,6 +192,11 @@ class Experiment:
             self.own(name) if name in OWN else getattr(self, name)  # reading a setting checks it
         self.link = {name: self.texts[name] for name in names if self.texts[name]}
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """It travels to another process as it does to another student: by its link."""
+        upload = self.upload if self.link.get("data") == "file" else None
+        return Experiment, (self.names, self.link, {}, self.usual, upload)
+
     def resolve(self, name: str, setting: Setting[T]) -> T:
         for text in filter(None, (self.given.get(name), self.before.get(name) if name in self.given else None)):
             try:

@@ -4,10 +4,12 @@ import re
 from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import polib
 
-from gd_core import InputError
+if TYPE_CHECKING:  # gd_core is slow to load, and the helper process is started before it
+    from gd_core import InputError
 
 CATALOGUES = {path.stem: path for path in sorted((Path(__file__).parent / "locales").glob("*.po"))}
 LANGUAGES = ("en", *CATALOGUES)
@@ -41,7 +43,7 @@ def best_match(locale: str | None) -> str:
     return code if code in LANGUAGES else "en"
 
 
-def explain(error: InputError) -> str:
+def explain(error: "InputError") -> str:
     return _(error.template).format(**error.values)
 
 

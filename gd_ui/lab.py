@@ -7,7 +7,7 @@ from time import sleep
 import streamlit as st
 
 import gd_core as gd
-from gd_ui import engine, takeaways, wire
+from gd_ui import engine, takeaways
 from gd_ui.controls import Controls
 from gd_ui.experiment import Experiment
 from gd_ui.frame import frame, report
@@ -15,10 +15,9 @@ from gd_ui.i18n import _, language
 from gd_ui.landscapes import LANDSCAPES
 from gd_ui.lessons import LESSONS, Lesson
 from gd_ui.player import component
-from gd_ui.player.projector import Projector
 from gd_ui.player.scene import Scene
 from gd_ui.readers import Link
-from gd_ui.turns import turn
+from gd_ui.show import Show
 from gd_ui.visit import Visit
 
 # A browser shows nothing until it has laid out all that came with the picture, so the picture is sent ahead.
@@ -87,8 +86,8 @@ class Lab(Controls):
             if alone:
                 language.set(self.visit.reading)
                 self.e = self.visit.open(self.lesson)
-            with turn():
-                self._show(build(self.e), remark)
+            self.show = Show(self.lesson.path, self.e, build)
+            self._mount(remark)
 
         stage()
         alone = True
@@ -98,11 +97,9 @@ class Lab(Controls):
                 with self.toolbar:
                     self._challenge()
 
-    def _show(self, scene: Scene, remark: Callable[[Experiment], str] | None) -> None:
-        e, visit, labels = self.e, self.visit, {} if self.e.challenge else scene.switches
-        self.projector = Projector(scene, draft=visit.draft, hints=not e.challenge, settings=e.names)
-        switches = [{"setting": name, "label": text, "on": getattr(e, name)} for name, text in labels.items()]
-        message, visit.parts = wire.message(self._described() | {"link": e.link, "switches": switches}, visit.parts)
+    def _mount(self, remark: Callable[[Experiment], str] | None) -> None:
+        e, visit = self.e, self.visit
+        message, visit.parts = self.show.message(visit.exchange(), visit.parts, draft=visit.draft)
         if remark:
             with st.container(key="remark"):  # even if empty, or the player beneath it would be rebuilt
                 if visit.greeted and (text := remark(e)):
@@ -118,24 +115,8 @@ class Lab(Controls):
         if (outdated or visit.problems) and not visit.draft:
             st.rerun("page")
 
-    # A visitor's widgets keep the lab alive, so it holds no runs itself and asks the cache for them.
-
-    @property
-    def run(self) -> gd.Run:
-        return self.projector.run(self.projector.focus)
-
-    def _described(self) -> dict[str, object]:
-        return self.projector.describe(self.lesson.path, self.visit.exchange(), hidden=self.e.hide)
-
     def _challenge(self) -> None:
-        sweep = self.projector.sweep(self.projector.focus)
-        if self.run.outcome is gd.Outcome.CONVERGED and not self.e.hide:
-            text = _("Challenge met: the minimum within {steps} steps.")
-        elif not sweep or any(run.outcome is gd.Outcome.CONVERGED for run in (self.run, *engine.run(sweep))):
-            text = _("Challenge: find a learning rate that reaches the minimum within {steps} steps.")
-        else:
-            text = _("No rate on this slider reaches the minimum within {steps} steps, so this is no challenge.")
-        st.markdown(f"**{text.format(steps=self.e.steps)}**")
+        st.markdown(f"**{self.show.challenge()}**")
         st.button(_("Leave the challenge"), on_click=self.visit.change, args=({"challenge": "0"},))
 
     def explain(self, text: str) -> None:
@@ -147,10 +128,9 @@ class Lab(Controls):
             if self.e.hide:
                 st.caption(_("Hidden until the outcome is revealed."))
             else:
-                st.caption(self.projector.focus.name)
-                takeaways.table(self.run)
+                takeaways.table(self.show)
         for _open in self.fold("take", _("Take it with you")):
-            takeaways.buttons(self.lesson.path, self.run, self.projector.runs(), self._described())
+            takeaways.buttons(self.show, self.visit.exchange())
 
 
 def _beyond_player(link: Link) -> Link:

@@ -13,6 +13,7 @@ from cachetools import LRUCache, cached
 from cachetools.keys import hashkey
 
 import gd_core as gd
+from gd_ui import backstage
 from gd_ui.i18n import language
 
 P = ParamSpec("P")
@@ -39,26 +40,34 @@ def size_of(value: object) -> int:
     return 100
 
 
+def _named(value: object) -> Hashable:
+    """With a loss by its name alone, so that a small result does not keep a large formula or table alive."""
+    if isinstance(value, gd.Objective):
+        return value.key
+    return tuple(map(_named, vars(value).values())) if hasattr(value, "f") else value
+
+
 class Shelf:
     """A decorator that remembers results, and lets the least recently used go when the shelf is full."""
 
-    def __init__(self, megabytes: int, *, worded: bool = False) -> None:
-        self.entries: LRUCache[Hashable, tuple[int, object]] = LRUCache(megabytes * 10**6, lambda entry: entry[0])
+    def __init__(self, megabytes: float, *, worded: bool = False) -> None:
+        self.entries: LRUCache[Hashable, tuple[int, object]] = LRUCache(megabytes * 1e6, lambda entry: entry[0])
         self.worded = worded
         self.computing = Condition()  # when a room asks for the same thing at once, one computes it and the rest wait
 
     def __call__(self, function: Callable[P, T]) -> Callable[P, T]:
         def key(*args: P.args, **kwargs: P.kwargs) -> Hashable:
-            return hashkey(function, self.worded and language.get(), args, *kwargs.items())
+            return hashkey(function, self.worded and language.get(), *map(_named, args), *kwargs.items())
 
         @cached(self.entries, key=key, condition=self.computing)
         def entry(*args: P.args, **kwargs: P.kwargs) -> tuple[int, object]:
             value = function(*args, **kwargs)
-            return size_of(value) + size_of(args), value
+            return size_of(value) + size_of(key(*args, **kwargs)), value
 
         return lambda *args, **kwargs: cast(T, entry(*args, **kwargs)[1])
 
 
-remember = Shelf(48)
-remember_worded = Shelf(48, worded=True)  # for a result that holds text: one is kept for each language
-remember_runs = Shelf(128)
+SHARE = 0.25 if backstage.helper else 1  # a server leaves most of the work, and of the room, to its helper
+remember = Shelf(16 * SHARE)
+remember_worded = Shelf(48 * SHARE, worded=True)  # for a result that holds text: one is kept for each language
+remember_runs = Shelf(112 * SHARE)

@@ -1,115 +1,30 @@
 """What a student can take home: the steps, the animation, and a script. Each is built on the click."""
 
-import csv
-import io
 import json
 import re
 from base64 import b64encode
-from collections.abc import Mapping
-from inspect import getsource
-from itertools import zip_longest
+from collections.abc import Callable
 from string import Template
-from textwrap import fill
 
-import numpy as np
 import streamlit as st
 
-import gd_core as gd
-from gd_core.fit import minibatches
-from gd_core.loop import walk
-from gd_core.objective import Array, norm
-from gd_ui import wire
 from gd_ui.i18n import _, language
-from gd_ui.numerals import exact, symbol
 from gd_ui.player.component import PLOTLY, WEB
+from gd_ui.show import Show
 
 SHOWN_ROWS = 500
-MOST_ROWS = 100_001  # of a CSV file
 
 
-def columns(run: gd.Run, most: int | None = None) -> dict[str, Array]:
-    """The table of a run: all its rows, or the first and last `most`."""
-    rows = np.arange(run.steps + 1)
-    if most and len(rows) > most:
-        rows = np.r_[rows[: most - 50], rows[-50:]]
-    points, names = run.points[rows], [symbol(variable) for variable in run.f.variables]
-    gradients = run.f.gradient(points)
-    return {
-        _("Step"): rows.astype(float),
-        **{f"θ ({name})" if name == "J" else name: points[:, i] for i, name in enumerate(names)},
-        "J": np.r_[run.losses, np.nan][rows],
-        **{f"∂J/∂{name}": gradients[:, i] for i, name in enumerate(names)},
-        "‖∇J‖": norm(gradients),
-        _("Step length"): np.r_[np.nan, norm(np.diff(run.points, axis=0))][rows],
-        _("Learning rate"): np.r_[np.nan, run.rates][rows],
-        **({_("Undone"): np.r_[0.0, run.undone][rows]} if run.undone.any() else {}),
-    }
-
-
-def table(run: gd.Run) -> None:
-    shown = columns(run, SHOWN_ROWS)
-    if run.steps >= SHOWN_ROWS:
+def table(show: Show) -> None:
+    name, steps, columns = show.table(SHOWN_ROWS)
+    st.caption(name)
+    if steps >= SHOWN_ROWS:
         st.caption(_("The first and last steps. The CSV file has them all."))
-    digits = {name: st.column_config.NumberColumn(format="%.7g") for name in shown}
-    st.dataframe(shown, column_config=digits, hide_index=True, placeholder="")
+    digits = {name: st.column_config.NumberColumn(format="%.7g") for name in columns}
+    st.dataframe(columns, column_config=digits, hide_index=True, placeholder="")
 
 
-def steps_csv(tables: Mapping[str, Mapping[str, Array]]) -> bytes:
-    """Every step at full precision. With several runs, the first column says whose it is."""
-    text, named = io.StringIO(), len(tables) > 1
-    header = list(dict.fromkeys(name for each in tables.values() for name in each))
-    writer = csv.writer(text)
-    writer.writerow([""] * named + header)
-    for name, each in tables.items():
-        cells = (["" if x != x else exact(x) for x in each[key].tolist()] if key in each else [] for key in header)
-        writer.writerows((name,) * named + row for row in zip_longest(*cells))
-    return text.getvalue().encode("utf-8-sig")  # Excel needs the mark to read ∇ and Chinese
-
-
-def script(run: gd.Run) -> str:
-    """A NumPy program that repeats the run, made of the engine's own source."""
-    f, plan = run.f, run.plan
-    pieces: list[object] = [type(plan.optimizer), *type(plan.schedule).__mro__[-2::-1], walk]
-    data, gradients = "", "repeat(dJ)"
-    if isinstance(f, gd.Fit):
-        data = (
-            "".join(
-                fill(f"{name} = np.array({values.tolist()})", 110, subsequent_indent="    ") + "\n"
-                for name, values in (("x", f.x), ("y", f.y))
-            )
-            + "\n\n"
-        )
-        if f.noisy:
-            pieces.append(minibatches)
-            gradients = f"minibatches({f.model.__name__}, x, y, size={f.batch_size}, seed={f.seed})"
-    code = "\n\n".join(getsource(piece) for piece in pieces)  # type: ignore[arg-type]
-    code = re.sub(r"    rule: ClassVar\[str\] = (\(\n.*?\n    \)|[^\n]*)\n", "", code, flags=re.DOTALL)
-    return f'''"""Gradient descent, as run in Descent Lab. It needs only NumPy."""
-
-from __future__ import annotations
-
-from dataclasses import dataclass
-from itertools import islice, repeat
-
-import numpy as np
-
-np.seterr(over="ignore")  # a sigmoid far from 0 overflows on its way to the right answer
-
-{data}{f.source.strip()}
-
-
-{code}
-
-θ, rate = np.array({run.points[0].tolist()}), np.array([{run.rate!r}])
-steps = walk(J, {gradients}, θ, rate, {plan.optimizer!r}, {plan.schedule!r})
-for θ, α, direction in islice(steps, {run.steps}):
-    pass  # print(θ) here to see every step
-print("θ =", θ.tolist())
-print("J =", float(J(θ)))
-'''
-
-
-def animation(scene: object, lang: str) -> str:
+def animation(recording: bytes) -> str:
     """The player, Plotly and the scene in one file that needs no network."""
 
     def inline(code: str) -> str:
@@ -124,27 +39,27 @@ def animation(scene: object, lang: str) -> str:
     }
     return Template((WEB / "offline.html").read_text(encoding="utf-8")).substitute(
         themes,
-        lang=lang,
+        lang=language.get(),
         style=(WEB / "player.css").read_text(encoding="utf-8"),
         plotly=(PLOTLY / "plotly.min.js").read_text(encoding="utf-8"),
         modules=json.dumps({"imports": modules}),
-        scene=b64encode(wire.message(scene)[0]).decode(),
+        scene=b64encode(recording).decode(),
     )
 
 
-def buttons(name: str, run: gd.Run, runs: Mapping[str, gd.Run], scene: object) -> None:
-    lang = language.get()
-    if sum(each.steps + 1 for each in runs.values()) > MOST_ROWS:
-        runs = {"": run}
+def buttons(show: Show, exchange: dict[str, object]) -> None:
+    reading = language.get()
+
+    def download(label: str, make: Callable[[], str | bytes], suffix: str, kind: str) -> None:
+        def worded() -> str | bytes:
+            language.set(reading)  # a download is built in a thread of its own
+            return make()
+
+        st.download_button(label, worded, f"{show.page}.{suffix}", kind, on_click="ignore")
+
+    if not show.fits_one_file():
         st.caption(_("These runs are too long for one file, so the CSV file holds only the run in the table."))
-
-    def worded_csv() -> bytes:
-        language.set(lang)  # a download is built in a thread of its own
-        return steps_csv({name: columns(each) for name, each in runs.items()})
-
     with st.container(horizontal=True):
-        st.download_button(_("Steps (CSV)"), worded_csv, f"{name}.csv", "text/csv", on_click="ignore")
-        st.download_button(
-            _("Animation (HTML)"), lambda: animation(scene, lang), f"{name}.html", "text/html", on_click="ignore"
-        )
-        st.download_button(_("NumPy script"), lambda: script(run), f"{name}.py", "text/x-python", on_click="ignore")
+        download(_("Steps (CSV)"), show.csv, "csv", "text/csv")
+        download(_("Animation (HTML)"), lambda: animation(show.recording(exchange)), "html", "text/html")
+        download(_("NumPy script"), show.script, "py", "text/x-python")

@@ -1,17 +1,12 @@
-"""Reruns take turns. Python runs one thread at a time anyway, and many NumPy threads that keep handing over
+"""Jobs take turns. Python runs one thread at a time anyway, and many NumPy threads that keep handing over
 to each other get less than half as much done as the same work in a queue."""
 
-import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import Event, Lock, Semaphore
 
 PATIENCE = 0.1  # seconds; after that, a heavy request no longer holds up the rest
 ABREAST = 3  # the most at once; with more, each is slow enough to be overtaken, and the queue falls apart
-
-# A rerun makes thousands of short-lived objects. By default, Python then stops everyone every few seconds to
-# search the whole class's memory for garbage.
-gc.set_threshold(20_000, 20, 20)
 
 _queue, _room = Lock(), Semaphore(ABREAST)
 _ahead: list[Event] = []

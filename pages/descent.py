@@ -4,8 +4,7 @@ from gd_ui.experiment import Experiment
 from gd_ui.i18n import N_, _
 from gd_ui.lab import Lab, lesson
 from gd_ui.landscapes import QUARTIC
-from gd_ui.panels import landscape, losses, step_arrow, tangent, vertical
-from gd_ui.player.scene import Runner, Scene, Slider
+from gd_ui.scenes.ball import one_ball
 
 ON_QUARTIC = f"f={QUARTIC}&rate=0.01&steps=5000&tolerance=1e-5"
 EXPERIMENTS = [
@@ -19,16 +18,6 @@ EXPERIMENTS = [
     (N_("A good rate of 20"), "f=x^2/100&start=10&rate=20&steps=10&window=-12,12"),
     (N_("Only the slope's sign"), "f=|x|&start=1.05&rate=0.3&steps=12&window=-1.5,1.5"),
 ]
-
-
-def one_ball(e: Experiment) -> Scene:
-    ball = Runner("ball", e.trial)
-    slope = [tangent(ball)] if e.size == 1 else []
-    panels = [landscape(e.window, [ball], [*slope, step_arrow(ball, vertical(e.f))]), losses(e.window, [ball])]
-    sliders = [Slider("rate", _("Learning rate"))]
-    if e.size == 1 and not e.challenge:
-        sliders.append(Slider("start", _("Start")))
-    return Scene(e.window, panels, [ball], sliders)
 
 
 @lesson("descent")

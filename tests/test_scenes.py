@@ -16,7 +16,7 @@ from test_links import opened
 import gd_core as gd
 from gd_core.explore.remedy import remedy
 from gd_core.optimizers import OPTIMIZERS
-from gd_ui import engine, figures, takeaways, wire
+from gd_ui import engine, exports, figures, wire
 from gd_ui.numerals import number
 from gd_ui.player.film import Film, frames_of
 from gd_ui.player.projector import Projector
@@ -215,17 +215,17 @@ RUNS = [
 @pytest.mark.parametrize(("loss", "options"), RUNS)
 def test_the_script_prints_the_same_result(loss, options, tmp_path, capsys):
     run = gd.descend(gd.parse(loss) if isinstance(loss, str) else loss, [-1.2, -1], 0.01, 30, **options)
-    (tmp_path / "run.py").write_text(takeaways.script(run), encoding="utf-8")
+    (tmp_path / "run.py").write_text(exports.script(run), encoding="utf-8")
     with np.errstate():
         runpy.run_path(str(tmp_path / "run.py"))
     point, value = (json.loads(line[4:]) for line in capsys.readouterr().out.splitlines())
     assert [*point, value] == pytest.approx([*run.points[-1], run.losses[-1]], rel=1e-12)
-    assert "gd_core" not in takeaways.script(run)
+    assert "gd_core" not in exports.script(run)
 
 
 def test_the_csv_has_full_precision():
     run = gd.descend(gd.parse("x^4-3x^3+2"), [6], 0.01, 5000, 1e-5)
-    rows = list(csv.DictReader(takeaways.steps_csv({"": takeaways.columns(run)}).decode("utf-8-sig").splitlines()))
+    rows = list(csv.DictReader(exports.steps_csv({"": exports.columns(run)}).decode("utf-8-sig").splitlines()))
     assert [float(row["x"]) for row in rows] == run.points[:, 0].tolist()
     assert rows[0] == {
         "Step": "0",

@@ -13,40 +13,8 @@ import streamlit as st
 from cachetools import cached
 from streamlit.components.v1 import declare_component
 
-from gd_ui.i18n import N_, _
-from gd_ui.memory import remember_worded
-from gd_ui.wire import Part
-
 WEB = Path(__file__).parent / "web"
 PLOTLY = Path(find_spec("plotly").origin or "").parent / "package_data"  # type: ignore[union-attr]
-
-WORDS = {
-    "play": N_("Play"),
-    "pause": N_("Pause"),
-    "back": N_("Step back"),
-    "forward": N_("Step forward"),
-    "speed": N_("Speed"),
-    "scrub": N_("Step"),
-    "counter": N_("Step {step} of {steps}"),
-    "exact": N_("{name}: exact value"),
-    "pin": N_("Pin this run"),
-    "unpin": N_("Unpin"),
-    "hide": N_("Hide the outcome"),
-    "reveal": N_("Reveal"),
-    "picture": N_("Save PNG"),
-    "steered": N_("(× its own direction, not ∇J)"),
-    "predict": N_("Predict what happens, then press Reveal."),
-    "undone": N_("(undone)"),
-    "flat": N_("This browser cannot draw in 3-D, so here are the contours."),
-    "reset": N_("Reset the view"),
-    # Plotly's buttons, under the names that Plotly looks up.
-    **{name: name for name in (N_("Zoom in"), N_("Zoom out"), N_("Pan"))},
-}
-
-
-@remember_worded
-def words() -> Part:
-    return Part.of({name: _(message) for name, message in WORDS.items()})
 
 
 @cache

@@ -14,10 +14,10 @@ from gd_ui.engine import Sweep
 from gd_ui.i18n import _
 from gd_ui.memory import remember
 from gd_ui.numerals import exact, number
-from gd_ui.player.component import words
 from gd_ui.player.film import Film
 from gd_ui.player.reels import Cut, Reel, reel
 from gd_ui.player.scene import Mark, Panel, Runner, Scene, Slider
+from gd_ui.player.words import words
 from gd_ui.verdicts import action
 from gd_ui.wire import Part
 

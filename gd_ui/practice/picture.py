@@ -9,7 +9,6 @@ from gd_ui.player.projector import Projector
 from gd_ui.player.scene import Mark, Panel, Runner, Scene
 from gd_ui.practice.question import Setup
 from gd_ui.readers import Link
-from gd_ui.turns import turn
 from gd_ui.visit import Visit
 
 
@@ -27,7 +26,6 @@ def scene(setup: Setup, picture: str, answered: bool) -> Scene:
 
 
 def show(visit: Visit, key: str, setup: Setup, picture: str, answered: bool, saved: Link) -> None:
-    with turn():
-        projector = Projector(scene(setup, picture, answered), hints=False)
-        described = projector.describe("practice", visit.exchange(), hidden=picture == "start" and not answered)
+    projector = Projector(scene(setup, picture, answered), hints=False)
+    described = projector.describe("practice", visit.exchange(), hidden=picture == "start" and not answered)
     component.mount(wire.message(described | {"link": saved})[0], key, visit.hear)

@@ -7,6 +7,7 @@ import numpy as np
 from gd_core.explore.remedy import best_of
 from gd_core.explore.survey import extent
 from gd_ui import engine, figures
+from gd_ui.backstage import run_there
 from gd_ui.engine import Trial
 from gd_ui.experiment import RACERS, Experiment
 from gd_ui.i18n import _
@@ -36,6 +37,7 @@ def _rates(e: Experiment) -> tuple[float, float]:
     return min(low, extent(e.window) / 100), max(high, extent(e.window) / 3)
 
 
+@run_there
 def best_rates(e: Experiment) -> Link:
     stops = engine.rate_stops(*_rates(e), max(4, min(100, engine.most_stops(e.f, len(RACERS), e.steps))))
     return {f"rate_{racer}": exact(best_of(engine.run(_trial(e, racer).vary("rate", stops))).rate) for racer in RACERS}

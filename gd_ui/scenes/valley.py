@@ -8,6 +8,7 @@ import gd_core as gd
 from gd_core.runs import MAX_STEPS
 from gd_core.terrain import curvatures
 from gd_ui import engine, figures
+from gd_ui.backstage import run_there
 from gd_ui.experiment import Experiment
 from gd_ui.i18n import _
 from gd_ui.memory import remember, remember_worded
@@ -68,6 +69,7 @@ def _data_figure(f: gd.Fit, standardised: bool) -> Part:
     )
 
 
+@run_there
 def comparison(e: Experiment) -> str:
     """The valley's shape and the steps it takes, with x as given and standardised. (0, 0) is the same model in both."""
     fits = [engine.fit(e.data, e.model, standardise) for standardise in (False, True)]

@@ -1,0 +1,73 @@
+"""All that a lesson's page wants computed about its scene. It is done backstage, where the runs are kept."""
+
+from collections.abc import Callable, Set
+from dataclasses import dataclass
+
+import gd_core as gd
+from gd_core.objective import Array
+from gd_ui import engine, exports, wire
+from gd_ui.backstage import run_there
+from gd_ui.experiment import Experiment
+from gd_ui.i18n import _
+from gd_ui.player.projector import Projector
+from gd_ui.player.scene import Scene
+
+
+@dataclass(frozen=True)
+class Show:
+    page: str
+    e: Experiment
+    build: Callable[[Experiment], Scene]
+
+    @run_there
+    def message(
+        self, exchange: dict[str, object], known: Set[str] = frozenset(), *, draft: bool = False
+    ) -> tuple[bytes, set[str]]:
+        """For a player that holds the `known` parts; and the parts that it will then hold."""
+        e, projector = self.e, self._projector(draft)
+        labels = {} if e.challenge else projector.scene.switches
+        switches = [{"setting": name, "label": text, "on": getattr(e, name)} for name, text in labels.items()]
+        described = projector.describe(self.page, exchange, hidden=e.hide)
+        return wire.message(described | {"link": e.link, "switches": switches}, known)
+
+    @run_there
+    def recording(self, exchange: dict[str, object]) -> bytes:
+        """For a player with no server to ask, and so with no switches."""
+        return wire.message(self._projector().describe(self.page, exchange, hidden=self.e.hide))[0]
+
+    @run_there
+    def challenge(self) -> str:
+        projector, steps = self._projector(), self.e.steps
+        run, sweep = projector.run(projector.focus), projector.sweep(projector.focus)
+        if run.outcome is gd.Outcome.CONVERGED and not self.e.hide:
+            return _("Challenge met: the minimum within {steps} steps.", steps=steps)
+        if not sweep or any(each.outcome is gd.Outcome.CONVERGED for each in (run, *engine.run(sweep))):
+            return _("Challenge: find a learning rate that reaches the minimum within {steps} steps.", steps=steps)
+        return _(
+            "No rate on this slider reaches the minimum within {steps} steps, so this is no challenge.", steps=steps
+        )
+
+    @run_there
+    def table(self, most: int) -> tuple[str, int, dict[str, Array]]:
+        """The name of the run in focus, its number of steps, and the columns of at most so many rows."""
+        projector = self._projector()
+        run = projector.run(projector.focus)
+        return projector.focus.name, run.steps, exports.columns(run, most)
+
+    @run_there
+    def fits_one_file(self) -> bool:
+        return sum(run.steps + 1 for run in self._projector().runs().values()) <= exports.MOST_ROWS
+
+    @run_there
+    def csv(self) -> bytes:
+        projector = self._projector()
+        runs = projector.runs() if self.fits_one_file() else {"": projector.run(projector.focus)}
+        return exports.steps_csv({name: exports.columns(run) for name, run in runs.items()})
+
+    @run_there
+    def script(self) -> str:
+        projector = self._projector()
+        return exports.script(projector.run(projector.focus))
+
+    def _projector(self, draft: bool = False) -> Projector:
+        return Projector(self.build(self.e), draft=draft, hints=not self.e.challenge, settings=self.e.names)
