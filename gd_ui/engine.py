@@ -121,15 +121,15 @@ def start_stops(window: Window, most: int) -> tuple[float, ...]:
     return even_stops(*window[0], most)
 
 
-def rate_sweep(trial: Trial, window: Window) -> gd.Batch:
-    """The very batch that a lone ball's rate slider has."""
+def rate_sweep(trial: Trial, window: Window) -> Sweep:
+    """The very sweep that a lone ball's rate slider has."""
     most = max(FEWEST_STOPS, min(100, most_stops(trial.f, 1, trial.plan.steps)))
-    return run(trial.vary("rate", rate_stops(*rate_range(trial.f, window), most)))
+    return trial.vary("rate", rate_stops(*rate_range(trial.f, window), most))
 
 
 @remember
 def regimes(f: gd.Objective, window: Window, start: Point, steps: int) -> dict[Outcome, float]:
-    return survey.regimes(rate_sweep(Trial(f, (start,), 1, Plan(steps)), window))
+    return survey.regimes(run(rate_sweep(Trial(f, (start,), 1, Plan(steps)), window)))
 
 
 def four_rates(f: gd.Objective, window: Window, start: Point, steps: int) -> dict[Outcome, float]:

@@ -156,7 +156,9 @@ def test_a_challenge_is_solvable_unsolved_and_marked_as_it_says(seed, percent):
     assert not marked(q, [exact.rate]).right
     rate = best * percent / 100
     assert marked(q, [rate]).right == (share_left(rate) <= 0.02)
-    assert any(run.outcome is gd.Outcome.CONVERGED for run in engine.rate_sweep(q.setup.trial, q.setup.window))
+    assert any(
+        run.outcome is gd.Outcome.CONVERGED for run in engine.run(engine.rate_sweep(q.setup.trial, q.setup.window))
+    )
 
 
 def test_every_loss_curve_has_the_shape_of_its_answer():

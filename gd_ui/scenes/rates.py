@@ -44,7 +44,7 @@ def four_curves(e: Experiment) -> Scene:
 def lacking(e: Experiment) -> str:
     """Which of the four curves no rate on the sliders gives, in words."""
     trial = Trial(e.f, (e.start,), 1, Plan(e.steps))
-    sweep = list(engine.rate_sweep(trial, e.window))
+    sweep = list(engine.run(engine.rate_sweep(trial, e.window)))
     typed = {e.own(setting) for setting in CURVES} - {run.rate for run in sweep}
     sweep += [engine.run(replace(trial, rate=rate).alone())[0] for rate in typed]
     found = {run.outcome for run in sweep}
@@ -142,7 +142,7 @@ def _arrivals(e: Experiment, runners: list[Runner]) -> Panel:
 
 @remember_worded
 def _arrival_figure(trial: Trial, window: Window, low: float, high: float) -> Part:
-    sweep, steps = engine.rate_sweep(trial, window), trial.plan.steps
+    sweep, steps = engine.run(engine.rate_sweep(trial, window)), trial.plan.steps
     rates, never = sweep.runs.base_rates, figures.NEVER * steps
     arrivals = np.array([run.verdict.arrival for run in sweep], dtype=float)
     tones = np.array([tone_of(run.outcome) for run in sweep])

@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 import gd_core as gd
-from gd_core.runs import MAX_STEPS
+from gd_core.objective import norm
+from gd_core.runs import Plan
 from gd_core.terrain import curvatures
 from gd_ui import engine, figures
 from gd_ui.backstage import run_there
@@ -98,9 +99,17 @@ def _result(f: gd.Fit, bowl: gd.Fit, rate: float, most: int) -> str:
 
 @remember
 def _steps_to_level(f: gd.Fit, rate: float, most: int) -> int | None:
-    run = gd.descend(f, [0, 0], rate, min(most + 1, MAX_STEPS), tolerance=LEVEL * rate)
-    # The step that stops a run is the first from a level point.
-    return run.steps - 1 if run.batch.runs.short[0] and run.outcome is gd.Outcome.CONVERGED else None
+    """Level ground counts only at the minimum: with very small x, the whole valley is nearly level."""
+    trial = engine.Trial(f, ((0.0, 0.0),), rate, Plan(most))
+    sweep = engine.rate_sweep(trial, engine.window_for(f))
+    # On a small table, all the slider's rates together cost little more than one.
+    if rate not in sweep.rates or f.seconds(len(sweep.rates), most) > 2 * f.seconds(1, most):
+        sweep = trial.alone()
+    run = engine.run(sweep)[sweep.rates.index(rate)]
+    if (arrival := run.verdict.arrival) is None:
+        return None
+    level = np.flatnonzero(norm(f.gradient(run.points[arrival:])) <= LEVEL)
+    return arrival + int(level[0]) if len(level) else None
 
 
 @remember
