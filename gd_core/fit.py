@@ -21,7 +21,7 @@ def logistic(x: Array, y: Array) -> tuple[Function, Function]:
     """Mean log-loss and its gradient. A row's margin is positive where the model gets it wrong."""
     rows = np.c_[np.ones_like(x), x] * (1 - 2 * y)[:, None]
     half, share = rows.T / 2, rows / (2 * len(x))
-    middle = share.sum(axis=0)
+    one = np.array(1.0)  # NumPy would convert a plain 1 anew at every step
 
     def J(θ: Array) -> Array:
         margins = θ @ rows.T
@@ -29,7 +29,7 @@ def logistic(x: Array, y: Array) -> tuple[Function, Function]:
         return np.asarray(softplus @ np.full(len(x), 1 / len(x)))
 
     def dJ(θ: Array) -> Array:
-        g: Array = np.tanh(θ.dot(half)).dot(share) + middle  # sigmoid(m) = (tanh(m/2) + 1) / 2
+        g: Array = (np.tanh(θ.dot(half)) + one).dot(share)  # sigmoid(m) = (tanh(m/2) + 1) / 2
         return g
 
     return J, dJ

@@ -103,8 +103,9 @@ def record(f: Objective, starts: ArrayLike, rates: ArrayLike, plan: Plan) -> Run
     lengths = np.where(lost, 0, plan.steps)
 
     # Looking for stops once in a stretch of steps, not after each, keeps NumPy's overhead out of the loop.
-    steps, stretch, done = _steps(f, θ, α, plan), int(np.clip(400_000 / (len(θ) * (f.work + 10)), 8, 128)), 0
+    steps, longest, done = _steps(f, θ, α, plan), max(int(400_000 / (len(θ) * (f.work + 10))), 8), 0
     while done < lengths.max():
+        stretch = min(longest, 128 + done // 2)
         new = slice(done + 1, min(done + stretch, plan.steps) + 1)
         visited, step_rates, step_directions = zip(*islice(steps, new.stop - new.start), strict=True)
         points[new] = visited

@@ -43,6 +43,7 @@ class Lab(Controls):
         super().__init__(lesson, visit)
         self.on_page = _beyond_player(self.e.link)
         self.follows_player = self.e.challenge or bool(visit.problems)
+        self.remarked = ""
         # Fixed places, so that the player is not rebuilt when a message comes or goes above it.
         self.toolbar = st.container(horizontal=True, vertical_alignment="center", key="toolbar")
         with st.container():
@@ -102,8 +103,10 @@ class Lab(Controls):
         message, visit.parts = self.show.message(visit.exchange(), visit.parts, draft=visit.draft)
         if remark:
             with st.container(key="remark"):  # even if empty, or the player beneath it would be rebuilt
-                if visit.greeted and (text := remark(e)):
-                    st.markdown(text)
+                if visit.greeted and not visit.draft:  # no remark is about the start
+                    self.remarked = remark(e)
+                if self.remarked:
+                    st.markdown(self.remarked)
         component.mount(message, f"player {self.lesson.path}", self._hear)
 
     def _hear(self, edit: dict[str, object]) -> None:

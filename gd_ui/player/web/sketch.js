@@ -51,12 +51,12 @@ export function sketch({ data, layout }) {
 function shading({ z, colorscale }) {
   const canvas = make("canvas", { width: z[0].length, height: z.length });
   const context = canvas.getContext("2d");
-  context.fillStyle = colorscale[0][1];
-  for (const [j, row] of z.entries()) {
-    for (const [i, height] of row.entries()) {
-      context.globalAlpha = 1 - height || 0;
-      context.fillRect(i, z.length - 1 - j, 1, 1);
-    }
+  const image = context.createImageData(canvas.width, canvas.height);
+  for (const [j, row] of z.toReversed().entries()) {
+    for (let i = 0; i < row.length; i++) image.data[4 * (j * row.length + i) + 3] = 255 * (1 - row[i]);
   }
+  context.putImageData(image, 0, 0);
+  Object.assign(context, { globalCompositeOperation: "source-in", fillStyle: colorscale[0][1] });
+  context.fillRect(0, 0, canvas.width, canvas.height);
   return canvas;
 }
