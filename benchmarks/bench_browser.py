@@ -72,6 +72,7 @@ def to_new_picture(page, act, value):
     page.wait_for_timeout(400)
     page.evaluate("redraws.length = received = finished = 0")
     act(page, value)
+    time.sleep(0.5)  # asking the page anything meanwhile would take a core from it
     page.wait_for_function("redraws.some(time => time > acted)", polling=300)
     page.wait_for_timeout(300)
     drawn, finished, acted, received = page.evaluate("[redraws.find(time => time > acted), finished, acted, received]")
