@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 
 from gd_core import Dataset
+from gd_ui.backstage import run_there
 from gd_ui.experiment import CURVES, RACERS, Experiment
 from gd_ui.i18n import N_
 from gd_ui.landscapes import BOWL, SHARP, TWO_VALLEYS
 from gd_ui.readers import Link
 
+SOUGHT = {"window", "start", "rate", *CURVES}  # where a link has none, it takes a survey of the loss
 OF_CURVES = " ".join(f"{name} {name.replace('rate', 'redo')}" for name in CURVES)
 OF_RACERS = " ".join(f"{name} rate_{name}" for name in RACERS)
 
@@ -26,7 +28,14 @@ class Lesson:
         return [*self.names.split(), "hide"]
 
     def read(self, link: Link, before: Link | None = None, upload: Dataset | None = None) -> Experiment:
+        if lacking := [name for name in self.settings if name in SOUGHT and not link.get(name)]:
+            link = link | self._seek(lacking, link, before or {}, upload)
         return Experiment(self.settings, link, before or {}, self.usual, upload)
+
+    @run_there
+    def _seek(self, names: list[str], link: Link, before: Link, upload: Dataset | None) -> Link:
+        found = Experiment(self.settings, link, before, self.usual, upload).link
+        return {name: found[name] for name in names}
 
 
 LESSONS = {
