@@ -20,7 +20,8 @@ from gd_ui.readers import Link
 from gd_ui.show import Show
 from gd_ui.visit import Visit
 
-# A browser shows nothing until it has laid out all that came with the picture, so the picture is sent ahead.
+# A browser shows nothing until it has dealt with all that came with the picture, even a new address.
+# So the picture is sent ahead.
 HEAD_START = 0.045  # seconds
 PLAYERS_OWN = re.compile(r"rate.*|starts?|steps|window|log|field|solid|standardise")
 
@@ -33,7 +34,7 @@ def lesson(path: str) -> Callable[[Callable[["Lab", Experiment], None]], None]:
             lab = Lab(LESSONS[path], visit)
             page(lab, lab.e)
 
-        frame(LESSONS[path].title, body, lambda visit: visit.open(LESSONS[path]))
+        frame(LESSONS[path].title, body, lambda visit: visit.publish(visit.open(LESSONS[path]).link))
 
     return show
 
@@ -87,6 +88,7 @@ class Lab(Controls):
             if alone:
                 language.set(self.visit.reading)
                 self.e = self.visit.open(self.lesson)
+                self.visit.publish(self.e.link)
             self.show = Show(self.lesson.path, self.e, build)
             self._mount(remark)
 
@@ -94,9 +96,10 @@ class Lab(Controls):
         alone = True
         if self.visit.greeted:
             sleep(HEAD_START)
-            if self.e.challenge:
-                with self.toolbar:
-                    self._challenge()
+        self.visit.publish(self.e.link)
+        if self.visit.greeted and self.e.challenge:
+            with self.toolbar:
+                self._challenge()
 
     def _mount(self, remark: Callable[[Experiment], str] | None) -> None:
         e, visit = self.e, self.visit

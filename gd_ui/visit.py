@@ -96,7 +96,6 @@ class Visit:
         experiment = self.read(lesson, link, {})
         if first and link == link_from(lesson.opening):
             self.unchosen = experiment.link
-        self.publish(experiment.link)
         return experiment
 
     def load(self, link: Link) -> None:
