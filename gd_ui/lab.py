@@ -23,6 +23,7 @@ from gd_ui.visit import Visit
 # A browser shows nothing until it has dealt with all that came with the picture, even a new address.
 # So the picture is sent ahead.
 HEAD_START = 0.045  # seconds
+TIME_TO_LEAVE = 0.004  # Streamlit drops a picture that it has not yet sent when the next rerun begins
 PLAYERS_OWN = re.compile(r"rate.*|starts?|steps|window|log|field|solid|standardise")
 
 
@@ -91,6 +92,8 @@ class Lab(Controls):
                 self.visit.publish(self.e.link)
             self.show = Show(self.lesson.path, self.e, build)
             self._mount(remark)
+            if self.visit.draft:
+                sleep(TIME_TO_LEAVE)
 
         stage()
         alone = True

@@ -3,6 +3,8 @@ from hands import LESSONS, box, card, expect_link, frame, hold, picture, settle,
 from harness import launch, serve
 from playwright.sync_api import expect
 
+from gd_ui.player.component import WEB
+
 LATE = """
 const listen = WebSocket.prototype.addEventListener;
 WebSocket.prototype.addEventListener = function (type, hear, ...rest) {
@@ -132,3 +134,24 @@ def test_an_edit_survives_being_displaced_by_a_request_for_lost_parts(visit):
     )
     expect_link(page, rate="0.321")
     expect(page.locator(".dl-arithmetic")).to_contain_text("0.321 ×")
+
+
+def test_a_scene_that_is_overtaken_leaves_the_player_as_it_is(visit):
+    page = visit("surfaces")
+    settle(page)
+    page.locator(".dl-player").evaluate(
+        "({parentElement: {descentLab: {receiver}}}) => {"
+        "  const read = receiver.read.bind(receiver); receiver.read = data => read(window.data = data) }"
+    )
+    page.get_by_role("button", name="Pin this run").click()
+    slider(page).press("ArrowRight")
+    page.wait_for_function("window.data")
+    # What Streamlit does then: it runs the mount, and its clean-up at once.
+    page.locator(".dl-player").evaluate(
+        """async ({parentElement}, code) => {
+             const {default: mount} = await import(URL.createObjectURL(new Blob([code], {type: "text/javascript"})));
+             mount({parentElement, data, setTriggerValue() {}})();
+           }""",
+        (WEB / "mount.js").read_text(encoding="utf-8"),
+    )
+    expect(page.get_by_role("button", name="Unpin")).to_be_visible()

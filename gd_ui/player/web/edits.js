@@ -48,7 +48,7 @@ export class Edits {
     this.queued = { draft };
     // A second draft may set out while the first is still away, which hides the time spent on the way.
     const away = this.serial - this.ack;
-    if (this.post && (away <= 0 || (draft && away === 1 && performance.now() - this.sentAt > 35))) this.flush();
+    if (this.post && (away <= 0 || (draft && away === 1 && performance.now() - this.sentAt > 20))) this.flush();
   }
 
   flush() {

@@ -63,6 +63,7 @@ export default function mount({ parentElement: host, data, setTriggerValue }) {
     setTimeout(() => state.post({ hello: links }), 100);
   });
   return () => {
+    if (host.isConnected) return; // Streamlit also calls this for a scene that the next one has overtaken
     state.player?.destroy();
     delete host.descentLab;
   };
