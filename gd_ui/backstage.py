@@ -29,8 +29,9 @@ class Helper:
 
     def __init__(self) -> None:
         command = [sys.executable, "-P", "-c", "import gd_ui.show, gd_ui.backstage as backstage; backstage.work()"]
-        path = {"PYTHONPATH": os.pathsep.join(sys.path)}
-        self.process = Popen(command, stdin=PIPE, stdout=PIPE, env=os.environ | path)
+        # With a heap for each thread, room that a cache has freed in one would be no use to the others.
+        settings = {"PYTHONPATH": os.pathsep.join(sys.path), "MALLOC_ARENA_MAX": "1"}
+        self.process = Popen(command, stdin=PIPE, stdout=PIPE, env=os.environ | settings)
         self.waiting: dict[int, Future[bytes]] = {}
         self.gone, self.lock = False, Lock()
         Thread(target=self._listen, daemon=True).start()

@@ -45,7 +45,6 @@ class Lab(Controls):
         super().__init__(lesson, visit)
         self.on_page = _beyond_player(self.e.link)
         self.follows_player = self.e.challenge or bool(visit.problems)
-        self.remarked = ""
         # Fixed places, so that the player is not rebuilt when a message comes or goes above it.
         self.toolbar = st.container(horizontal=True, vertical_alignment="center", key="toolbar")
         with st.container():
@@ -90,8 +89,8 @@ class Lab(Controls):
                 language.set(self.visit.reading)
                 self.e = self.visit.open(self.lesson)
                 self.visit.publish(self.e.link)
-            self.show = Show(self.lesson.path, self.e, build)
-            self._mount(remark)
+            self.show = Show(self.lesson.path, self.e, build, remark if self.visit.greeted else None)
+            self._mount()
             if self.visit.draft:
                 sleep(TIME_TO_LEAVE)
 
@@ -104,15 +103,12 @@ class Lab(Controls):
             with self.toolbar:
                 self._challenge()
 
-    def _mount(self, remark: Callable[[Experiment], str] | None) -> None:
-        e, visit = self.e, self.visit
-        message, visit.parts = self.show.message(visit.exchange(), visit.parts, draft=visit.draft)
-        if remark:
-            with st.container(key="remark"):  # even if empty, or the player beneath it would be rebuilt
-                if visit.greeted and not visit.draft:  # no remark is about the start
-                    self.remarked = remark(e)
-                if self.remarked:
-                    st.markdown(self.remarked)
+    def _mount(self) -> None:
+        visit = self.visit
+        message, visit.parts, remark = self.show.message(visit.exchange(), visit.parts, draft=visit.draft)
+        with st.container(key="remark"):  # even if empty, or the player beneath it would be rebuilt
+            if remark:
+                st.markdown(remark)
         component.mount(message, f"player {self.lesson.path}", self._hear)
 
     def _hear(self, edit: dict[str, object]) -> None:

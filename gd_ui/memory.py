@@ -67,7 +67,7 @@ class Shelf:
         return lambda *args, **kwargs: cast(T, entry(*args, **kwargs)[1])
 
 
-SHARE = 0.25 if backstage.helper else 1  # a server leaves most of the work, and of the room, to its helper
-remember = Shelf(16 * SHARE)
+SHARE = 1 / 8 if backstage.helper else 1  # a server leaves the lessons' runs and pictures to its helper
+remember = Shelf(12)
 remember_worded = Shelf(48 * SHARE, worded=True)  # for a result that holds text: one is kept for each language
 remember_runs = Shelf(112 * SHARE)

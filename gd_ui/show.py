@@ -17,18 +17,18 @@ from gd_ui.player.scene import Scene
 class Show:
     page: str
     e: Experiment
-    build: Callable[[Experiment], Scene]
+    build: Callable[[Experiment], Scene]  # these two travel by name, so neither can be a lambda
+    remark: Callable[[Experiment], str] | None = None
 
     @run_there
-    def message(
-        self, exchange: dict[str, object], known: Set[str] = frozenset(), *, draft: bool = False
-    ) -> tuple[bytes, set[str]]:
-        """For a player that holds the `known` parts; and the parts that it will then hold."""
+    def message(self, exchange: dict[str, object], known: Set[str], *, draft: bool) -> tuple[bytes, set[str], str]:
+        """For a player that holds the `known` parts; the parts that it will then hold; and the remark."""
         e, projector = self.e, self._projector(draft)
         labels = {} if e.challenge else projector.scene.switches
         switches = [{"setting": name, "label": text, "on": getattr(e, name)} for name, text in labels.items()]
         described = projector.describe(self.page, exchange, hidden=e.hide)
-        return wire.message(described | {"link": e.link, "switches": switches}, known)
+        message, parts = wire.message(described | {"link": e.link, "switches": switches}, known)
+        return message, parts, self.remark(e) if self.remark else ""
 
     @run_there
     def recording(self, exchange: dict[str, object]) -> bytes:

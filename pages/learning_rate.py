@@ -28,7 +28,7 @@ EXPERIMENTS = [
 
 @lesson("learning_rate")
 def page(lab: Lab, e: Experiment) -> None:
-    lab.play(SCENES[e.view], lambda e: rates.lacking(e) if e.view == "curves" and not lab.folded_away else "")
+    lab.play(SCENES[e.view], rates.lacking if e.view == "curves" and not lab.folded_away else None)
     if e.view != "rows":
         lab.formula()
     elif not lab.folded_away:

@@ -20,7 +20,7 @@ EXPERIMENTS = [
 
 @lesson("logistic_valley")
 def page(lab: Lab, e: Experiment) -> None:
-    lab.play(valley, lambda e: "" if e.challenge else _(lab.lesson.point) if e.hide else comparison(e))
+    lab.play(valley, None if e.challenge else comparison)
     lab.redone()
     if e.link["data"] == "file" and not lab.folded_away:
         st.markdown(_("This table is too large for a link. Send its file along with the link."))

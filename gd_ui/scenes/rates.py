@@ -10,7 +10,6 @@ from gd_core.explore.survey import Window
 from gd_core.runs import Plan
 from gd_core.terrain import stability_limit
 from gd_ui import engine, figures
-from gd_ui.backstage import run_there
 from gd_ui.engine import Trial
 from gd_ui.experiment import CURVES, SCHEDULES, Experiment
 from gd_ui.i18n import _
@@ -40,7 +39,6 @@ def four_curves(e: Experiment) -> Scene:
     return Scene(e.window, panels, runners, sliders, {"log": _("Log axis")}, "columns", focus=1)
 
 
-@run_there
 def lacking(e: Experiment) -> str:
     """Which of the four curves no rate on the sliders gives, in words."""
     trial = Trial(e.f, (e.start,), 1, Plan(e.steps))

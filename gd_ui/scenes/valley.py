@@ -9,9 +9,9 @@ from gd_core.objective import norm
 from gd_core.runs import Plan
 from gd_core.terrain import curvatures
 from gd_ui import engine, figures
-from gd_ui.backstage import run_there
 from gd_ui.experiment import Experiment
 from gd_ui.i18n import _
+from gd_ui.lessons import LESSONS
 from gd_ui.memory import remember, remember_worded
 from gd_ui.numerals import number
 from gd_ui.panels import landscape, losses
@@ -70,9 +70,10 @@ def _data_figure(f: gd.Fit, standardised: bool) -> Part:
     )
 
 
-@run_there
 def comparison(e: Experiment) -> str:
     """The valley's shape and the steps it takes, with x as given and standardised. (0, 0) is the same model in both."""
+    if e.hide:
+        return _(LESSONS["logistic_valley"].point)
     fits = [engine.fit(e.data, e.model, standardise) for standardise in (False, True)]
     if fits[0].minimum is None:
         if np.ptp(fits[0].y) == 0:
