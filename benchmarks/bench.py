@@ -44,9 +44,10 @@ def controls():
 
 def server():
     with serve() as ours, serve(BASELINE) as baseline:
-        yield "baseline", asyncio.run(students.cost_of_interactions(baseline, ""))
-        for page in students.PAGES:
-            yield page, asyncio.run(students.cost_of_interactions(ours, page))
+        for page in students.PAGES:  # in turns, so that a slow spell of the machine falls on both alike
+            ordinary = asyncio.run(students.cost_of_interactions(baseline, "", turns=30))
+            figures = asyncio.run(students.cost_of_interactions(ours, page))
+            yield page, figures | {"baseline_cpu_ms": ordinary["cpu_ms"], "baseline_most_kb": ordinary["most_kb"]}
 
 
 def _lecture(size, seconds, script=ROOT / "app.py", **options):
@@ -67,7 +68,7 @@ def capacity():
     """Larger and larger classes, for 30 s each, until one does not hold."""
     for name, script, sizes in (
         ("baseline", BASELINE, range(30, 200, 15)),
-        ("ours", ROOT / "app.py", range(150, 400, 15)),
+        ("ours", ROOT / "app.py", range(150, 600, 30)),
     ):
         for size in sizes:
             figures = _lecture(size, 30, script)

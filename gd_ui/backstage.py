@@ -23,6 +23,8 @@ from gd_ui.turns import turn
 P = ParamSpec("P")
 T = TypeVar("T")
 
+AT_ONCE = 5  # jobs that are begun, heavy ones too
+
 
 class Helper:
     """The other process. It reads numbered jobs from a pipe, and ends when that closes, however the server went."""
@@ -42,7 +44,8 @@ class Helper:
             if self.gone:
                 raise BrokenPipeError
             self.waiting[id(answer)] = answer
-            _send(cast(IO[bytes], self.process.stdin), id(answer), job)
+            with suppress(OSError):  # it has just gone, and `_listen` is about to say so
+                _send(cast(IO[bytes], self.process.stdin), id(answer), job)
         return answer.result()
 
     def _listen(self) -> None:
@@ -104,7 +107,7 @@ def work() -> None:
         with sending:
             _send(answers, number, answer)
 
-    threads = ThreadPoolExecutor(4)
+    threads = ThreadPoolExecutor(AT_ONCE)
     for number, job in _received(sys.stdin.buffer):
         threads.submit(do, number, job)
     os._exit(0)  # nobody is left to wait for the rest

@@ -15,6 +15,7 @@ from cachetools.keys import hashkey
 import gd_core as gd
 from gd_ui import backstage
 from gd_ui.i18n import language
+from gd_ui.turns import give_way
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -64,7 +65,11 @@ class Shelf:
             value = function(*args, **kwargs)
             return size_of(value) + size_of(key(*args, **kwargs)), value
 
-        return lambda *args, **kwargs: cast(T, entry(*args, **kwargs)[1])
+        def remembered(*args: P.args, **kwargs: P.kwargs) -> T:
+            give_way()
+            return cast(T, entry(*args, **kwargs)[1])
+
+        return remembered
 
 
 SHARE = 1 / 8 if backstage.helper else 1  # a server leaves the lessons' runs and pictures to its helper

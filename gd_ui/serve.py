@@ -5,8 +5,11 @@ from pathlib import Path
 
 from streamlit.web import cli
 
+from gd_ui import backstage
+
 
 def main() -> None:
     package = Path(__file__).parent
     site = package / "site" if (package / "site").is_dir() else package.parent  # a wheel, or a checkout
+    backstage.start()
     cli.main(["run", str(site / "app.py"), *sys.argv[1:]], prog_name="descent-lab")

@@ -77,7 +77,11 @@ def remedy(run: Run, sweep: Batch, starts: Array, *, may_redo: bool = True) -> R
 
 def dropped_first(run: Run) -> bool:
     """Whether the early steps brought the loss down, so that only the late ones need a smaller rate."""
-    return bool(run.losses[run.steps // 2 :].max() < run.losses[0])
+    return bool(_late_peak(run) < run.losses[0])
+
+
+def _late_peak(run: Run) -> float:
+    return float(run.losses[run.steps // 2 :].max())
 
 
 def _trials(run: Run, plan: Plan, starts: Array) -> Iterator[Run]:
@@ -89,7 +93,7 @@ def _redo(run: Run, cured: list[Run]) -> Redo | None:
     """Keep the steps that brought the loss down, and find a rate for the rest."""
     if not run.plan.steady or run.steps < 4 or not dropped_first(run):
         return None
-    level = run.losses[run.steps // 2 :].max()
+    level = _late_peak(run)
     after = int(np.clip(np.argmax(run.losses <= level + 0.02 * abs(run.losses[0] - level)), 1, run.steps // 2))
     rates = [other.rate for other in cured if other.rate < run.rate][:1] + [tidy(run.rate / k, 1) for k in (3, 10)]
     tried = []

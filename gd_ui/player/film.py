@@ -74,9 +74,10 @@ class Film:
     @cached_property
     def coming(self) -> Array:
         """After the last step, it is known only if it would follow the gradient."""
-        known = (self.step < self.runs.lengths) | (self.runs.directions is None)
-        rate = self.runs.rate(self.step + 1)
-        return np.where(known[..., None], -rate[..., None] * self.runs.direction(self.step + 1), 0)
+        rate = self.runs.rate(self.step + 1)[..., None]
+        if self.runs.directions is None:
+            return -rate * self.g
+        return np.where((self.step < self.runs.lengths)[..., None], -rate * self.runs.direction(self.step + 1), 0)
 
     step_x = property(lambda self: self.coming[..., 0])
     step_y = property(lambda self: self.coming[..., -1])

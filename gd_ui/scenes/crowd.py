@@ -14,18 +14,19 @@ from gd_core.objective import Array, Indices, norm
 from gd_core.runs import Plan
 from gd_ui import engine, figures
 from gd_ui.experiment import Experiment
-from gd_ui.i18n import _
+from gd_ui.i18n import N_, _
 from gd_ui.memory import remember, remember_worded
 from gd_ui.numerals import number, point
 from gd_ui.panels import ground, vertical
 from gd_ui.player.film import Film
 from gd_ui.player.scene import Mark, Panel, Pointer, Runner, Scene, Slider
-from gd_ui.verdicts import TITLES, Card, tone_of
+from gd_ui.verdicts import ELSEWHERE, TITLES, TOO_LARGE, TOO_SMALL, Card, tone_of
 from gd_ui.wire import Part
 
 COLOURS = [f"own{i}" for i in range(8)]
 RUNAWAY = 255  # the group of balls that diverged
 LISTED = 4  # minima named on the card and on the chart
+ADVICE = {gd.Outcome.SLOW: TOO_SMALL, gd.Outcome.OSCILLATING: TOO_LARGE, gd.Outcome.DIVERGED: TOO_LARGE}
 TRIES = np.unique(np.geomspace(1, 200, 28).round())
 
 
@@ -130,15 +131,8 @@ class Crowd(Film):
             ]:
                 lines.append(_("Reached none: {outcomes}", outcomes=", ".join(missed)))
             title = _("Minima found: {count}", count=len(counts))
-            advice = {
-                gd.Outcome.SLOW: _("Raise the rate, or take more steps."),
-                gd.Outcome.OSCILLATING: _("Lower the rate."),
-                gd.Outcome.DIVERGED: _("Lower the rate."),
-            }
-            caution = (
-                _("★ is the best found: no proof that nothing is lower.") if len(counts) else _("Start somewhere else.")
-            )
-            cards.append(Card(tone_of(usual), title, "\n".join(lines) + "\n", advice.get(usual, caution)))
+            caution = N_("★ is the best found: no proof that nothing is lower.") if len(counts) else ELSEWHERE
+            cards.append(Card(tone_of(usual), title, "\n".join(lines) + "\n", _(ADVICE.get(usual, caution))))
         return cards
 
 

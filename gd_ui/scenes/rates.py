@@ -149,6 +149,9 @@ def _arrival_figure(trial: Trial, window: Window, low: float, high: float) -> Pa
         for tone in sorted(set(tones) - {"converged"})
     ]
     rungs = log_stops(low, high, (1, 3))
+    if len(rungs) > 9:  # more labels would tilt
+        rungs = log_stops(low, high, (1,))
+        rungs = rungs[:: -(-len(rungs) // 5)]
     counts = sorted({round(steps * share) for share in np.linspace(0, 1, 6)})
     return figures.figure(
         figures.axis(

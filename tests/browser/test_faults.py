@@ -155,3 +155,13 @@ def test_a_scene_that_is_overtaken_leaves_the_player_as_it_is(visit):
         (WEB / "mount.js").read_text(encoding="utf-8"),
     )
     expect(page.get_by_role("button", name="Unpin")).to_be_visible()
+
+
+def test_nobody_notices_when_the_helper_process_is_killed(visit, server):
+    page = visit("descent")
+    _server, helper = server.processes()
+    helper.kill()
+    box(page).fill("1.234")
+    box(page).press("Enter")
+    expect(card(page)).to_contain_text("Diverged")
+    assert server.processes()[1] != helper
