@@ -77,9 +77,9 @@ class Visit:
         if self.retracing:
             self.retracing, self.written = False, query
         elif query != self.written and not self.draft:
-            self.written = self.address = query
             if query != st.query_params.to_dict():
                 st.query_params.from_dict(query)
+            self.written = self.address = query  # only now, as Streamlit may stop the rerun at either line above
 
     def read(self, lesson: Lesson, link: Link, before: Link) -> Experiment:
         """Make a link the lesson's experiment, as far as its values are sound."""

@@ -1,5 +1,6 @@
 """Instructors keep links for years. A sample here may be added to, but never changed."""
 
+from unittest.mock import Mock
 from urllib.parse import parse_qsl, urlencode
 
 import pytest
@@ -171,3 +172,13 @@ def test_an_edit_that_arrives_twice_or_late_is_ignored():
     visit.hear({"serial": 2, "changes": {"rate": "0.3"}})
     visit.hear({"serial": 1, "changes": {"rate": "0.9"}})
     assert visit.links["descent"]["rate"] == "0.3"
+
+
+def test_an_address_that_a_stopped_rerun_did_not_write_is_written_by_the_next(monkeypatch):
+    bar, visitor = Mock(), Visit()
+    monkeypatch.setattr("streamlit.query_params", bar)
+    bar.from_dict.side_effect = [InterruptedError, None]
+    with pytest.raises(InterruptedError):
+        visitor.publish({"rate": "0.4"})
+    visitor.publish({"rate": "0.4"})
+    assert bar.from_dict.call_count == 2

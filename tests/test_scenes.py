@@ -193,6 +193,20 @@ def test_the_two_scalings_are_compared_fairly():
     assert prices.count("over 3,000") == 1
 
 
+@pytest.mark.parametrize(
+    ("query", "counts"),
+    [
+        ("rate=0.1&steps=22000", ["21,714 steps", "4,772 steps"]),  # as a loop over Python floats counts them
+        ("model=linear&data=-1,1;0,-2;1,1&rate=0.9", ["0 steps", "0 steps"]),  # (0, 0) is the minimum
+        ("data=0.1,0;0.2,1;0.3,1;0.4,0&rate=30", ["0 steps", "0 steps"]),
+        ("model=linear&data=1,1;2,3;3,2&rate=1", ["never", "1 step"]),
+        ("model=linear&data=1,1e-8;2,3e-8;3,2e-8&rate=0.1", ["0 steps, short of the minimum"] * 2),
+    ],
+)
+def test_the_steps_to_level_ground(query, counts):
+    assert valley.comparison(opened(f"logistic_valley?{query}")).split("**")[1::2] == counts
+
+
 def test_a_costly_loss_is_evaluated_in_little_memory():
     x = np.linspace(0, 1, 10_000)
     f, points = gd.logistic_loss(gd.Dataset(x, np.arange(10_000) % 2)), np.random.RandomState(0).randn(30, 20, 2)

@@ -88,29 +88,29 @@ def _result(f: gd.Fit, bowl: gd.Fit, rate: float, most: int) -> str:
     low, high = engine.rate_range(f, window)
     if not low / 100 <= rate <= high * 100:  # it suits the other scaling only, as with house prices
         rate = engine.rate_for(f, window, (0.0, 0.0), most)
-    if rate >= engine.limit(f, window, 0):
-        count = _("never")
-    elif (steps := _steps_to_level(f, rate, most)) is None:
-        count = _("over {steps} steps", steps=f"{most:,}")
-    else:
-        count = _("{steps} steps", steps=f"{steps:,}")
+    unstable = rate >= engine.limit(f, window, 0) and norm(f.gradient([0, 0])) > LEVEL
+    count = _("never") if unstable else _steps_to_level(f, rate, most)
     text = _("**{count}** at rate {rate} (condition number {condition})")
     return text.format(count=count, rate=number(rate), condition=number(condition_number(f, bowl), 3))
 
 
-@remember
-def _steps_to_level(f: gd.Fit, rate: float, most: int) -> int | None:
-    """Level ground counts only at the minimum: with very small x, the whole valley is nearly level."""
+@remember_worded
+def _steps_to_level(f: gd.Fit, rate: float, most: int) -> str:
     trial = engine.Trial(f, ((0.0, 0.0),), rate, Plan(most))
     sweep = engine.rate_sweep(trial, engine.window_for(f))
     # On a small table, all the slider's rates together cost little more than one.
     if rate not in sweep.rates or f.seconds(len(sweep.rates), most) > 2 * f.seconds(1, most):
         sweep = trial.alone()
     run = engine.run(sweep)[sweep.rates.index(rate)]
-    if (arrival := run.verdict.arrival) is None:
-        return None
-    level = np.flatnonzero(norm(f.gradient(run.points[arrival:])) <= LEVEL)
-    return arrival + int(level[0]) if len(level) else None
+    level = np.flatnonzero(norm(f.gradient(run.points)) <= LEVEL)
+    if not len(level):
+        return _("over {steps} steps", steps=f"{most:,}")
+    count = _("1 step") if level[0] == 1 else _("{steps} steps", steps=f"{level[0]:,}")
+    # With very small numbers in the table, the whole valley is nearly level.
+    first, there, floor = run.losses[0], run.losses[level[0]], f.value(np.array(f.minimum))
+    if there - floor > 1e-3 * (first - floor) + 1e-12 * first:
+        return _("{count}, short of the minimum", count=count)
+    return count
 
 
 @remember
