@@ -67,8 +67,8 @@ def load():
 def capacity():
     """Larger and larger classes, for 30 s each, until one does not hold."""
     for name, script, sizes in (
-        ("baseline", BASELINE, range(30, 200, 15)),
-        ("ours", ROOT / "app.py", range(150, 600, 30)),
+        ("baseline", BASELINE, range(30, 600, 15)),
+        ("ours", ROOT / "app.py", range(180, 600, 30)),
     ):
         for size in sizes:
             figures = _lecture(size, 30, script)
