@@ -6,6 +6,7 @@ python run.py bench [engine] [opening] [motion] [controls] [server] [load] [capa
 import asyncio
 import sys
 
+import psutil
 from harness import ROOT, serve
 
 sys.path.insert(0, str(ROOT))
@@ -81,5 +82,7 @@ if __name__ == "__main__":
     benchmarks = {each.__name__: each for each in (engine, opening, motion, controls, server, load, capacity)}
     for name in sys.argv[1:] or benchmarks:
         print(f"\n{name}")
+        psutil.cpu_times_percent()
         for row in benchmarks[name]():
             show(*row)
+        show("time taken by a virtual machine's host", {"percent": getattr(psutil.cpu_times_percent(), "steal", 0)})
