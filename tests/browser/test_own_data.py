@@ -1,7 +1,7 @@
 import re
 
 import numpy as np
-from hands import card, expect_link, link, settle, unfold
+from hands import card, expect_link, frame, link, settle, unfold
 from playwright.sync_api import expect
 from samples import ROOT
 
@@ -39,10 +39,11 @@ def test_a_bad_cell_is_named_and_the_text_stays(visit):
 def test_editing_a_point_moves_the_minimum(visit):
     page = visit("logistic_valley")
     unfold(page, "Your own data")
-    grid = page.get_by_test_id("stDataFrame")
-    grid.scroll_into_view_if_needed()
+    grid, first_cell = page.get_by_test_id("stDataFrame"), {"x": 150, "y": 50}
     for first_x in ("3", "2.5"):
-        grid.dblclick(position={"x": 150, "y": 50})
+        grid.hover(position=first_cell)
+        frame(page)  # the grid ignores a click that arrives together with the pointer
+        grid.dblclick(position=first_cell)
         page.locator("#portal input").fill(first_x)
         page.keyboard.press("Enter")
         expect_link(page, data=f"{first_x},0;7,1;4,1;1,0;5,1;4.5,0", rate="0.8")
