@@ -196,9 +196,11 @@ def surface(f: gd.Objective, window: Window) -> Part:
     view = {
         "camera": {"eye": {"x": -1.1, "y": -1.5, "z": 1.1}, "center": {"z": -0.15}},
         "aspectratio": {"x": 1.1, "y": 1.1, "z": 0.6},
+        "dragmode": False,  # the player makes it turn
+        "hovermode": False,
     }
     margin = dict.fromkeys("lrtb", 0)
-    return Part.of({"data": [ground], "layout": BARE | {"scene": axes | view | {"hovermode": False}, "margin": margin}})
+    return Part.of({"data": [ground], "layout": BARE | {"scene": axes | view, "margin": margin}})
 
 
 @remember_worded

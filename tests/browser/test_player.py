@@ -1,7 +1,8 @@
+import cmath
 import re
 
 import pytest
-from hands import LESSONS, box, card, enter, expect_link, frame, hold, link, picture, settle, slider, spot
+from hands import LESSONS, box, card, download, enter, expect_link, frame, hold, link, picture, settle, slider, spot
 from playwright.sync_api import expect
 
 FOUR_STEPS = "descent?f=θ^2&start=1&rate=0.4&steps=4&window=-1.2,1.2"
@@ -133,26 +134,61 @@ def test_clicks_add_starts(visit):
     expect(card(page)).to_contain_text("of 200")
 
 
-def test_standardising_and_the_3d_camera(visit):
+def eye(page):
+    """Where the 3-D camera stands, as x + iy."""
+    x, y = page.wait_for_function(
+        "() => { const eye = document.querySelector('.dl-plot')._fullLayout?.scene?._scene?.getCamera().eye;"
+        " return eye && [eye.x, eye.y] }"
+    ).json_value()
+    return complex(x, y)
+
+
+def turn(page):
+    """Drag the 3-D view sideways, and return its angle of turn. Plotly adds to it for as long as a frame takes."""
+    before = eye(page)
+    area = page.locator(".gl-container canvas").first.bounding_box()
+    page.mouse.move(area["x"] + 100, area["y"] + 100)
+    page.mouse.down()
+    page.mouse.move(area["x"] + 130, area["y"] + 100)
+    page.mouse.up()
+    return abs(cmath.phase(eye(page) / before))
+
+
+def test_standardising_keeps_the_3d_camera(visit):
     page = visit("logistic_valley")
     expect(page.locator(".st-key-remark")).to_contain_text(
         re.compile(r"2,673 steps at rate 0.8 \(condition number 549\).*5.77")
     )
     page.get_by_role("switch", name="3-D").check()
-    canvas, eye = page.locator(".gl-container canvas"), "plot => plot._fullLayout.scene._scene.getCamera().eye.x"
-    area = canvas.first.bounding_box()
-    first = page.locator(".dl-plot").first.evaluate(eye)
-    page.mouse.move(area["x"] + 100, area["y"] + 100)
-    page.mouse.down()
-    page.mouse.move(area["x"] + 220, area["y"] + 100, steps=4)
-    page.wait_for_timeout(500)
-    page.mouse.up()
-    turned = page.locator(".dl-plot").first.evaluate(eye)
-    assert turned != pytest.approx(first, abs=0.1)
+    assert turn(page) > 0.1
+    turned = None
+    while turned != (turned := eye(page)):  # it glides to a halt
+        page.wait_for_timeout(200)
+        frame(page)
     page.get_by_role("switch", name="Standardise x").check()
     expect(card(page)).to_contain_text("minimum at (−0.1996, 3.007)")
     frame(page)
-    assert page.locator(".dl-plot").first.evaluate(eye) == pytest.approx(turned, abs=0.05)
+    assert eye(page) == pytest.approx(turned, abs=0.01)
+
+
+def test_the_3d_view_turns_while_a_run_plays(visit):
+    page = visit("logistic_valley?solid=1")
+    eye(page)
+    page.get_by_role("button", name="Play", exact=True).click()
+    expect(page.get_by_role("button", name="Pause")).to_be_visible()
+    assert turn(page) > 0.1
+    assert page.locator(".dl-plot").first.evaluate("plot => plot._fullLayout.scene._scene.getCamera().up") == (
+        pytest.approx({"x": 0, "y": 0, "z": 1})
+    )
+
+
+def test_a_saved_picture_is_turned_as_the_view_is(visit):
+    page = visit("surfaces?solid=1")
+    eye(page)
+    unturned = download(page, "Save PNG").path().read_bytes()
+    assert download(page, "Save PNG").path().read_bytes() == unturned
+    turn(page)
+    assert download(page, "Save PNG").path().read_bytes() != unturned
 
 
 def test_a_fair_race(visit):

@@ -21,6 +21,14 @@ export function hasWebGL() {
   return webGL;
 }
 
+/** Plotly's own turntable locks the camera for half a second after each drawing, and so all through a replay.
+ * @param {any} camera */
+function makeTurntable(camera) {
+  if (!camera) return; // the chart was closed meanwhile
+  camera.view.setMode("turntable");
+  Object.assign(camera, { up: [0, 0, 1], keyBindingMode: "rotate" });
+}
+
 export class Chart {
   overlay = new Overlay();
   plot = make("div", { class: "dl-plot" });
@@ -69,6 +77,7 @@ export class Chart {
   /** @param {Item[]} items */
   draw(items) {
     const { panel, player } = this;
+    const moved = items !== this.items;
     this.items = items;
     const [width, height] = this.size;
     if (!width || !height) return;
@@ -85,13 +94,18 @@ export class Chart {
         this.figure.layout.dragmode = false;
       this.overlay.painted = null;
     }
-    if (panel.flat) return void (player.ready && this.drawSolid());
+    if (panel.flat) return void (player.ready && (changed || moved) && this.drawSolid());
     if (changed) this.replot();
     this.overlay.draw(items, this.axes, player.theme);
   }
 
   get axes() {
     return this.sketch ? roughAxes(this.figure.layout) : this.plot._fullLayout;
+  }
+
+  /** Plotly's 3-D view, if this is one. */
+  get solid() {
+    return this.plot._fullLayout?.scene?._scene;
   }
 
   /** New axes take Plotly several frames, so a sketch goes ahead of it. */
@@ -119,6 +133,7 @@ export class Chart {
     if (this.busy) return;
     this.busy = true;
     await this.react([...this.figure.data, ...this.traces()]);
+    makeTurntable(this.solid?.camera);
     this.busy = false;
     if (this.behind) this.player.redraw();
   }
@@ -135,7 +150,7 @@ export class Chart {
     ["xaxis", "yaxis"].forEach((name, i) => {
       if (layout[name] && shown && ranges[i] === this.ranges[i]) layout[name].range = [...shown[name].range];
     });
-    if (shown?.scene && this.ranges.length) layout.scene.camera = shown.scene._scene.getCamera();
+    if (this.solid && this.ranges.length) layout.scene.camera = this.solid.getCamera();
     this.ranges = ranges;
     const { words } = this.player.scene;
     const reset = { name: "reset", title: words.reset, icon: plotly().Icons.home, click: this.reset };
@@ -197,6 +212,7 @@ export class Chart {
   async picture() {
     const data = this.panel.flat ? this.plot.data : [...this.plot.data, ...this.traces()];
     const layout = { ...this.plot.layout, paper_bgcolor: this.player.theme.colour("paper") };
+    if (this.solid) layout.scene = { ...layout.scene, camera: this.solid.getCamera() };
     const image = make("img", {
       src: await plotly().toImage({ data, layout }, { scale: 2, width: layout.width, height: layout.height }),
     });
@@ -207,7 +223,7 @@ export class Chart {
   destroy() {
     this.resizing.disconnect();
     this.figure = null;
-    const context = this.plot._fullLayout?.scene?._scene?.glplot?.gl;
+    const context = this.solid?.glplot?.gl;
     plotly()?.purge(this.plot);
     context?.getExtension("WEBGL_lose_context")?.loseContext();
   }
