@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from inspect import getsource
 from itertools import zip_longest
 from textwrap import fill
@@ -37,6 +37,10 @@ def columns(run: gd.Run, most: int | None = None) -> dict[str, Array]:
         _("Learning rate"): np.r_[np.nan, run.rates][rows],
         **({_("Undone"): np.r_[0.0, run.undone][rows]} if run.undone.any() else {}),
     }
+
+
+def fit_one_file(runs: Iterable[gd.Run]) -> bool:
+    return sum(run.steps + 1 for run in runs) <= MOST_ROWS
 
 
 def steps_csv(tables: Mapping[str, Mapping[str, Array]]) -> bytes:

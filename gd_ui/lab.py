@@ -135,7 +135,7 @@ class Lab(Controls):
             else:
                 takeaways.table(self.show)
         for _open in self.fold("take", _("Take it with you")):
-            takeaways.buttons(self.show, self.visit.exchange())
+            takeaways.buttons(self.show)
 
 
 def _beyond_player(link: Link) -> Link:

@@ -12,6 +12,9 @@ from gd_ui.i18n import _
 from gd_ui.player.projector import Projector
 from gd_ui.player.scene import Scene
 
+# What stands in a saved file for `Visit.exchange`.
+NO_VISIT = {"session": "", "ack": 0, "showing": 0, "greeted": True, "presenting": False, "rejected": {}}
+
 
 @dataclass(frozen=True)
 class Show:
@@ -26,19 +29,19 @@ class Show:
         e, projector = self.e, self._projector(draft)
         labels = {} if e.challenge else projector.scene.switches
         switches = [{"setting": name, "label": text, "on": getattr(e, name)} for name, text in labels.items()]
-        described = projector.describe(self.page, exchange, hidden=e.hide)
+        described = projector.describe(self.page, hidden=e.hide) | exchange
         message, parts = wire.message(described | {"link": e.link, "switches": switches}, known)
         return message, parts, self.remark(e) if self.remark else ""
 
     @run_there
-    def recording(self, exchange: dict[str, object]) -> bytes:
+    def recording(self) -> bytes:
         """For a player with no server to ask, and so with no switches."""
-        return wire.message(self._projector().describe(self.page, exchange, hidden=self.e.hide))[0]
+        return wire.message(self._projector().describe(self.page, hidden=self.e.hide) | NO_VISIT)[0]
 
     @run_there
     def challenge(self) -> str:
         projector, steps = self._projector(), self.e.steps
-        run, sweep = projector.run(projector.focus), projector.sweep(projector.focus)
+        run, sweep = projector.run_in_focus, projector.sweep(projector.focus)
         if run.outcome is gd.Outcome.CONVERGED and not self.e.hide:
             return _("Challenge met: the minimum within {steps} steps.", steps=steps)
         if not sweep or any(each.outcome is gd.Outcome.CONVERGED for each in (run, *engine.run(sweep))):
@@ -51,23 +54,24 @@ class Show:
     def table(self, most: int) -> tuple[str, int, dict[str, Array]]:
         """The name of the run in focus, its number of steps, and the columns of at most so many rows."""
         projector = self._projector()
-        run = projector.run(projector.focus)
+        run = projector.run_in_focus
         return projector.focus.name, run.steps, exports.columns(run, most)
 
     @run_there
     def fits_one_file(self) -> bool:
-        return sum(run.steps + 1 for run in self._projector().runs().values()) <= exports.MOST_ROWS
+        return exports.fit_one_file(self._projector().runs().values())
 
     @run_there
     def csv(self) -> bytes:
         projector = self._projector()
-        runs = projector.runs() if self.fits_one_file() else {"": projector.run(projector.focus)}
+        runs = projector.runs()
+        if not exports.fit_one_file(runs.values()):
+            runs = {"": projector.run_in_focus}
         return exports.steps_csv({name: exports.columns(run) for name, run in runs.items()})
 
     @run_there
     def script(self) -> str:
-        projector = self._projector()
-        return exports.script(projector.run(projector.focus))
+        return exports.script(self._projector().run_in_focus)
 
     def _projector(self, draft: bool = False) -> Projector:
         return Projector(self.build(self.e), draft=draft, hints=not self.e.challenge, settings=self.e.names)

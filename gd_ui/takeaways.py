@@ -47,7 +47,7 @@ def animation(recording: bytes) -> str:
     )
 
 
-def buttons(show: Show, exchange: dict[str, object]) -> None:
+def buttons(show: Show) -> None:
     reading = language.get()
 
     def download(label: str, make: Callable[[], str | bytes], suffix: str, kind: str) -> None:
@@ -61,5 +61,5 @@ def buttons(show: Show, exchange: dict[str, object]) -> None:
         st.caption(_("These runs are too long for one file, so the CSV file holds only the run in the table."))
     with st.container(horizontal=True):
         download(_("Steps (CSV)"), show.csv, "csv", "text/csv")
-        download(_("Animation (HTML)"), lambda: animation(show.recording(exchange)), "html", "text/html")
+        download(_("Animation (HTML)"), lambda: animation(show.recording()), "html", "text/html")
         download(_("NumPy script"), show.script, "py", "text/x-python")

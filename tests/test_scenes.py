@@ -48,7 +48,7 @@ def unpacked(part):
 
 
 def shown(scene):
-    described = Projector(scene, settings=["redo"]).describe("page", {})
+    described = Projector(scene, settings=["redo"]).describe("page")
     return wire.message(described)[0], described
 
 

@@ -52,10 +52,10 @@ class Projector:
         marks = [mark for panel in scene.panels for mark in _marks(panel)]
         self.cuts = {runner.id: self._cut(runner, marks) for runner in scene.runners}
 
-    def describe(self, page: str, exchange: dict[str, object], *, hidden: bool = False) -> dict[str, object]:
-        """The scene as `web/types.js` has it."""
+    def describe(self, page: str, *, hidden: bool = False) -> dict[str, object]:
+        """The scene as `web/types.js` has it, but for what `Visit.exchange` adds."""
         scene = self.scene
-        return exchange | {
+        return {
             "page": page,
             "hidden": hidden,
             "words": words(),
@@ -97,6 +97,10 @@ class Projector:
     def run(self, runner: Runner) -> gd.Run:
         sweep, stop = self.own(runner)
         return engine.run(sweep)[stop * sweep.balls]
+
+    @property
+    def run_in_focus(self) -> gd.Run:
+        return self.run(self.focus)
 
     def _own_reel(self, runner: Runner) -> Reel:
         sweep, stop = self.own(runner)

@@ -149,8 +149,12 @@ def test_take_aways(visit, tmp_path):
     )
     assert rows[-1]["x"] in printed
 
+    enter(box(page), "fast")
+    expect(page.get_by_role("alert")).to_contain_text("fast")
+    settle(page)
     download(page, "Animation (HTML)").save_as(tmp_path / "saved.html")
     saved = visit("saved.html", site=tmp_path.as_uri(), offline=True)
+    expect(box(saved)).to_have_value("0.2")  # the run's rate, not the text that was refused
     hold(saved, 1)
     expect(card(saved)).to_contain_text("Diverged")
     saved.mouse.up()
