@@ -85,6 +85,10 @@ class Fit(Objective):
         return (_times(self.weight, dJ) for dJ in minibatches(self.model, self.x, self.y, self.batch_size, self.seed))
 
     @property
+    def ground(self) -> str:
+        return self.key.removesuffix(f" {self.batch_size} {self.seed}")
+
+    @property
     def noisy(self) -> bool:
         return self.batch_size is not None
 

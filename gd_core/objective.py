@@ -60,6 +60,11 @@ class Objective:
         return repeat(self.dJ)
 
     @property
+    def ground(self) -> str:
+        """Names the landscape, however its gradient is sampled."""
+        return self.key
+
+    @property
     def noisy(self) -> bool:
         return False
 

@@ -11,12 +11,6 @@ from gd_ui.readers import link_from
 from gd_ui.visit import Visit
 
 
-def mirror(key: str, value: object) -> None:
-    """Have a widget show a value that came from elsewhere, such as a link."""
-    if st.session_state.get(key, value) != value:
-        st.session_state[key] = value
-
-
 class Controls:
     def __init__(self, lesson: Lesson, visit: Visit) -> None:
         self.lesson, self.visit = lesson, visit
@@ -28,24 +22,29 @@ class Controls:
         """On a projector, in a challenge, and until the first picture is up, the player is all there is."""
         return self.visit.presenting or self.e.challenge or not self.visit.greeted
 
+    @property
+    def left_behind(self) -> bool:
+        """Until the next page is up, the browser goes on reporting this one's widgets. They must not change that."""
+        return self.visit.page != self.lesson.path
+
     def control(
         self, widget: Callable[..., Any], name: str, label: str, value: object, act: Callable[..., None], **more: Any
     ) -> None:
         """A widget that shows `value`, and calls `act` with a new one."""
         key = f"{self.lesson.path} {name} {self.visit.reading}"
-        mirror(key, value)
+        self.visit.echoes.mirror(key, value)
 
-        def changed() -> None:
+        def changed(new: object) -> None:
             self.visit.acted = True
-            if st.session_state[key] is not None:  # a second click on a choice clears it
-                act(st.session_state[key])
+            if new is not None and not self.left_behind:  # a second click on a choice clears it
+                act(new)
 
         # A widget whose code is still loading misses a value that is set for it, and falls back on its default.
         if widget is st.selectbox:
             more["index"] = more["options"].index(value)
         else:
             more["default" if widget in (st.pills, st.segmented_control) else "value"] = value
-        widget(label, key=key, on_change=changed, **more)
+        widget(label, key=key, on_change=self.visit.echoes.hear, args=(key, value, changed), **more)
 
     def text(self, name: str, label: str, **more: Any) -> None:
         """A box for a setting. Text that was refused stays in it, to be mended."""
@@ -70,7 +69,12 @@ class Controls:
         """`for _open in lab.fold(…)` runs its body inside an expander, and only while that is open."""
         if self.folded_away:
             return
-        box = st.expander(label, key=f"{self.lesson.path} {name}", on_change=setattr, args=(self.visit, "acted", True))
+        # With a label in another language it is another widget, which must be told how this one was left.
+        place = f"{self.lesson.path} {name}"
+        key = f"{place} fold {self.visit.reading}"
+        st.session_state.setdefault(key, self.visit.unfolded.get(place, False))
+        box = st.expander(label, key=key, on_change=setattr, args=(self.visit, "acted", True))
+        self.visit.unfolded[place] = bool(box.open)
         if box.open:
             self.follows_player = True
             with box:

@@ -20,6 +20,7 @@ PAGE_CSS, PROJECTOR_CSS = ((Path(__file__).parent / name).read_text("utf-8") for
 def frame(title: str, body: Callable[[Visit], None], arrive: Callable[[Visit], object]) -> None:
     """Show a page. `arrive` reads the address; a control in the body reruns only that and the body."""
     visit = current()
+    visit.arriving = False  # a browser that asks for the same page again is there
     arrive(visit)
     i18n.language.set(visit.reading)
     st.set_page_config(f"{_(title)} · Descent Lab", "📉", layout="wide")
@@ -46,7 +47,7 @@ def _header(visit: Visit) -> None:
         visit.acted = True
         setattr(visit, name, value)
 
-    st.page_link("app.py", label="**Descent Lab**")
+    st.page_link("app.py", label="**Descent Lab**", query_params=visit.manner)
     for lesson in LESSONS.values():
         st.page_link(f"pages/{lesson.path}.py", label=_(lesson.title))
     st.page_link("pages/practice.py", label=_("Practice"))

@@ -112,6 +112,8 @@ class Lab(Controls):
         component.mount(message, f"player {self.lesson.path}", self._hear)
 
     def _hear(self, edit: dict[str, object]) -> None:
+        if self.left_behind:
+            return
         visit = self.visit
         visit.hear(edit)
         if "hello" in edit:

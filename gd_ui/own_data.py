@@ -18,6 +18,8 @@ from gd_ui.numerals import exact_list
 
 def own_data(lab: Lab) -> None:
     state = st.session_state
+    if lab.e.link["data"] != state.get("in_use"):  # an experiment or the Back button has brought other data
+        state.in_use, state.table, state.data_error, state.typed_rows = lab.e.link["data"], None, None, None
     models = {"logistic": _("Logistic regression"), "linear": _("Linear regression")}
     more = {"options": list(models), "format_func": models.get}
     lab.control(st.segmented_control, "model", _("Model"), lab.e.model, lambda model: _remodel(lab, model), **more)
@@ -44,6 +46,8 @@ def _remodel(lab: Lab, model: str) -> None:
 
 
 def _read(lab: Lab, key: str) -> None:
+    if lab.left_behind:
+        return
     state = st.session_state
     lab.visit.acted, state.table, state.data_error = True, None, None
     if not (given := state[key]):
@@ -78,6 +82,7 @@ def use(lab: Lab, data: gd.Dataset, model: str | None = None) -> None:
         lab.visit.upload = data
     text = "file" if len(y) > MAX_LINKED_ROWS else ";".join(map(exact_list, zip(data.x, y, strict=True)))
     lab.visit.change({"data": text, "model": model})
+    st.session_state.in_use, st.session_state.typed_rows = lab.visit.links[lab.lesson.path]["data"], None
 
 
 def _columns(lab: Lab, table: Table) -> None:
@@ -109,7 +114,7 @@ def _editor(lab: Lab) -> None:
     if text != "file":
         if text != state.get("edited") or "editor" + str(state.get("edition")) not in state:
             state.edited, state.edition = text, state.get("edition", 0) + 1
-            state.unedited = [
+            state.unedited = state.typed_rows or [
                 {"x": x, "y": y} for x, y in zip(lab.e.data.x.tolist(), lab.e.data.y.tolist(), strict=True)
             ]
         key = f"editor{state.edition}"
@@ -126,15 +131,17 @@ def _editor(lab: Lab) -> None:
 
 
 def _restore(lab: Lab) -> None:
-    st.session_state.table = st.session_state.data_error = None
     lab.visit.change({"data": EXAM, "model": "logistic"})
 
 
 def _edit(lab: Lab, edits: dict[str, object]) -> None:
+    if lab.left_behind:
+        return
     state = st.session_state
     lab.visit.acted = True
     changed, deleted, added = edits["edited_rows"], edits["deleted_rows"], edits["added_rows"]
     rows = [row | changed.get(i, {}) for i, row in enumerate(state.unedited) if i not in deleted] + added  # type: ignore[attr-defined,operator]
+    state.typed_rows = rows  # kept until they can be used
     cells = {
         number: tuple("" if row.get(name) is None else repr(row[name]) for name in "xy")
         for number, row in enumerate(rows, 1)
@@ -148,7 +155,8 @@ def _edit(lab: Lab, edits: dict[str, object]) -> None:
         state.edited = new.link["data"]
         # After a small edit, the run carries on as it was set.
         if (
-            inside(np.array(lab.e.start), new.window)
+            new.model == lab.e.model
+            and inside(np.array(lab.e.start), new.window)
             and 0.5 < np.abs(lab.e.data.x).max() / np.abs(new.data.x).max() < 2
         ):
             lab.visit.change({name: lab.e.link[name] for name in ("start", "rate", "steps")})

@@ -36,7 +36,7 @@ class Show:
     @run_there
     def recording(self) -> bytes:
         """For a player with no server to ask, and so with no switches."""
-        return wire.message(self._projector().describe(self.page, hidden=self.e.hide) | NO_VISIT)[0]
+        return wire.message(self._projector().describe(self.page, hidden=self.e.hide, saved=True) | NO_VISIT)[0]
 
     @run_there
     def challenge(self) -> str:

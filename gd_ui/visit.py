@@ -9,6 +9,7 @@ import streamlit as st
 
 import gd_core as gd
 from gd_ui import address
+from gd_ui.echoes import Echoes
 from gd_ui.experiment import RACERS, Experiment, window_around
 from gd_ui.i18n import LANGUAGES, best_match
 from gd_ui.lessons import LESSONS, Lesson
@@ -30,8 +31,12 @@ class Visit:
     page: str = ""
     address: Link | None = None  # as the browser has it
     written: Link | None = None  # the experiment that it stands for, in full
+    left: Link | None = None  # the address on the page before
+    arriving: bool = False  # the browser may not have moved to this page's path yet
     retracing: bool = False
     acted: bool = False  # this rerun comes from a control, whose copy of the address may be out of date
+    echoes: Echoes = field(default_factory=Echoes)
+    unfolded: dict[str, bool] = field(default_factory=dict)
     showing: int = 0  # counts the experiments loaded, each of which plays once
     # The exchange with the player.
     greeted: bool = False  # it has drawn its first picture; the rest of the page waits for that
@@ -46,17 +51,24 @@ class Visit:
     def reading(self) -> str:
         return self.language or best_match(st.context.locale)
 
+    @property
+    def manner(self) -> Link:
+        """The settings that hold on every page."""
+        return ({"lang": self.language} if self.language else {}) | ({"present": "1"} if self.presenting else {})
+
     def arrive(self, page: str, settings: Collection[str] = ()) -> Link:
         """The page's settings in the link that the visitor came by; none if it is the one that we wrote."""
+        self.echoes.settle(alone=page == self.page and not self.acted)
         query, acted, self.acted = st.query_params.to_dict(), self.acted, False
-        if page == self.page and (acted or query == self.address):
+        if page == self.page and (acted or query in (self.address, self.left)):
             return {}
         if page == self.page:  # the Back or Forward button
             self.language, self.presenting = "", False
         else:
-            self.parts, self.written = set(), None
+            self.parts, self.written, self.left = set(), None, self.address
+            self.arriving, self.recalled = bool(self.page), False  # so the player greets us once it is there
         self.retracing, self.page, self.address = page == self.page, page, query
-        self.problems, self.draft, link = {}, False, address.received(query)
+        self.problems, self.draft, link = {}, False, address.received({} if query == self.left else query)
         for name, text in link.items():
             try:
                 if name == "lang":
@@ -71,12 +83,11 @@ class Visit:
 
     def publish(self, link: Link) -> None:
         """Write the experiment to the address bar. Each write is an entry in the browser's history."""
-        query = address.written(link) | ({"lang": self.language} if self.language else {})
-        query |= {"present": "1"} if self.presenting else {}
+        query = address.written(link) | self.manner
         # Rewriting an address that the Back button came to would make that button lead nowhere.
         if self.retracing:
             self.retracing, self.written = False, query
-        elif query != self.written and not self.draft:
+        elif query != self.written and not (self.draft or self.arriving):
             if query != st.query_params.to_dict():
                 st.query_params.from_dict(query)
             self.written = self.address = query  # only now, as Streamlit may stop the rerun at either line above
@@ -141,7 +152,7 @@ class Visit:
 
     def hear(self, edit: dict[str, object]) -> None:
         """A message from the player."""
-        self.acted = True
+        self.acted, self.arriving = True, False
         if edit.get("resend"):
             self.parts = set()
         match edit:

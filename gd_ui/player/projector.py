@@ -52,16 +52,17 @@ class Projector:
         marks = [mark for panel in scene.panels for mark in _marks(panel)]
         self.cuts = {runner.id: self._cut(runner, marks) for runner in scene.runners}
 
-    def describe(self, page: str, *, hidden: bool = False) -> dict[str, object]:
+    def describe(self, page: str, *, hidden: bool = False, saved: bool = False) -> dict[str, object]:
         """The scene as `web/types.js` has it, but for what `Visit.exchange` adds."""
         scene = self.scene
+        movable = self.hints and (not saved or self.live.get("start"))  # any other start takes a server
         return {
             "page": page,
             "hidden": hidden,
             "words": words(),
             "layout": scene.layout,
             "focus": self.focus.id,
-            "panels": [_packed(panel if self.hints else _fixed(panel)) for panel in scene.panels],
+            "panels": [_packed(panel if movable else _fixed(panel)) for panel in scene.panels],
             "runners": {runner.id: self._runner(runner) for runner in scene.runners},
             "sliders": [self._slider(slider) for slider in scene.sliders],
             "switches": [],
@@ -112,6 +113,7 @@ class Projector:
             cure = _remedy(*self.own(runner), sweep, self.scene.window, redo_setting in self.settings)
         return {
             **{name: getattr(runner, name) for name in ("name", "colour", "dash", "choose")},
+            "ground": runner.trial.f.ground,
             "reel": self._own_reel(runner).part,
             "remedy": cure and action(cure, self.run(runner), runner.setting, redo_setting),
         }
@@ -197,7 +199,7 @@ def _varied(runner: Runner, slider: Slider) -> engine.Trial:
 def _fixed(panel: Panel) -> Panel:
     """With a start that cannot be moved."""
     if panel.pointer is None:
-        return panel
+        return replace(panel, flat=panel.flat and _fixed(panel.flat))
     return replace(
         panel, title=_("The landscape"), pointer=None, marks=[mark for mark in panel.marks if not mark.handle]
     )

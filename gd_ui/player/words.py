@@ -23,8 +23,9 @@ WORDS = {
     "undone": N_("(undone)"),
     "flat": N_("This browser cannot draw in 3-D, so here are the contours."),
     "reset": N_("Reset the view"),
+    "pan": N_("Pan"),
     # Plotly's buttons, under the names that Plotly looks up.
-    **{name: name for name in (N_("Zoom in"), N_("Zoom out"), N_("Pan"))},
+    **{name: name for name in (N_("Zoom in"), N_("Zoom out"))},
 }
 
 

@@ -7,7 +7,6 @@ from typing import Any
 
 import streamlit as st
 
-from gd_ui.controls import mirror
 from gd_ui.i18n import _
 from gd_ui.practice import paper
 from gd_ui.practice.progress import Attempt, Progress
@@ -54,7 +53,7 @@ class Controls:
                 key = f"practice {self.progress.seed} {self.progress.number} {index} {self.visit.reading}"
                 entry, changed = attempt.entries.get(index), self.acting(partial(store, index, key))
                 shown = (int(entry) if entry else None) if blank.options else entry or ""
-                mirror(key, shown)
+                self.visit.echoes.mirror(key, shown)
                 if isinstance(shown, str):
                     st.text_input(blank.label, shown, key=key, on_change=changed, autocomplete="off")
                 else:

@@ -67,7 +67,9 @@ def surface(e: Experiment) -> Scene:
         losses(e.window, runners, log=e.race, label="{name}" * e.race),
     ]
     label = _("Learning rate") if focus.setting == "rate" else _("Learning rate of {name}", name=name_of(focus.id))
-    switches = {"race": _("Race")} | ({"field": _("Gradient field"), "solid": _("3-D")} if e.size == 2 else {})
+    switches = {"race": _("Race")}
+    if e.size == 2:
+        switches |= ({} if e.solid else {"field": _("Gradient field")}) | {"solid": _("3-D")}
     slider = Slider(focus.setting, label, _rates(e))
     return Scene(
         e.window,

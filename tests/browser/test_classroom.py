@@ -161,3 +161,11 @@ def test_take_aways(visit, tmp_path):
     hold(saved, 0.2, "Start")
     expect(box(saved)).to_have_value("0.2")
     expect(card(saved)).to_contain_text("Converged")
+
+
+def test_a_saved_animation_offers_no_drag_that_takes_a_server(visit, tmp_path):
+    page = visit("surfaces")
+    unfold(page, "Take it with you")
+    download(page, "Animation (HTML)").save_as(tmp_path / "saved.html")
+    saved = visit("saved.html", site=tmp_path.as_uri(), offline=True)
+    expect(saved.locator("figcaption").first).to_have_text("The landscape")

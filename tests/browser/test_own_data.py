@@ -10,6 +10,21 @@ def upload(page, text, name="table.csv"):
     page.locator("input[type=file]").set_input_files({"name": name, "mimeType": "text/csv", "buffer": text})
 
 
+def edit(page, row, column, text):
+    grid, cell = page.get_by_test_id("stDataFrame"), {"x": {"x": 150, "y": 500}[column], "y": 15 + 35 * row}
+    grid.hover(position=cell)
+    frame(page)  # the grid ignores a click that arrives together with the pointer
+    if text:
+        grid.dblclick(position=cell)
+        page.locator("#portal input").fill(text)
+    else:
+        grid.click(position=cell)
+        expect(grid.locator(":focus")).to_be_attached()
+    page.keyboard.press("Enter" if text else "Delete")
+    page.wait_for_timeout(400)  # it gathers edits for a moment before it sends them
+    settle(page)
+
+
 def test_a_file_from_a_chinese_excel(visit):
     page = visit("logistic_valley?data=1,0;2,0;3,1")
     expect(page.locator(".st-key-remark")).to_contain_text("one threshold separates the classes")
@@ -39,13 +54,8 @@ def test_a_bad_cell_is_named_and_the_text_stays(visit):
 def test_editing_a_point_moves_the_minimum(visit):
     page = visit("logistic_valley")
     unfold(page, "Your own data")
-    grid, first_cell = page.get_by_test_id("stDataFrame"), {"x": 150, "y": 50}
     for first_x in ("3", "2.5"):
-        grid.hover(position=first_cell)
-        frame(page)  # the grid ignores a click that arrives together with the pointer
-        grid.dblclick(position=first_cell)
-        page.locator("#portal input").fill(first_x)
-        page.keyboard.press("Enter")
+        edit(page, 1, "x", first_x)
         expect_link(page, data=f"{first_x},0;7,1;4,1;1,0;5,1;4.5,0", rate="0.8")
     expect(card(page)).not_to_contain_text("−6.189")
 
@@ -66,3 +76,29 @@ def test_a_large_table_stays_with_its_visitor(visit, server):
 
     other = visit(page.url.removeprefix(f"{server.url}/"))
     expect(other.get_by_role("alert")).to_contain_text("Upload its file again")
+
+
+def test_unfinished_edits_outlive_a_change_of_language_and_their_error_goes_with_them(visit):
+    page = visit("logistic_valley")
+    unfold(page, "Your own data")
+    edit(page, 1, "x", "")
+    expect(page.get_by_role("alert")).to_contain_text("empty")
+    edit(page, 2, "x", "8")
+    page.get_by_role("button", name="中文").click()
+    expect(page.get_by_role("alert")).to_contain_text("空")
+    settle(page)
+    edit(page, 1, "x", "3")
+    expect_link(page, data="3,0;8,1;4,1;1,0;5,1;4.5,0")
+    edit(page, 1, "x", "")
+    expect(page.get_by_role("alert")).to_contain_text("空")
+    page.go_back()
+    expect(page.get_by_role("alert")).to_have_count(0)
+
+
+def test_an_edit_that_changes_the_model_gets_a_rate_of_its_own(visit):
+    page = visit("logistic_valley")
+    unfold(page, "Your own data")
+    edit(page, 1, "y", "2")
+    edit(page, 2, "y", "3")
+    expect_link(page, model="linear")
+    expect(card(page)).to_contain_text("Converged")

@@ -154,8 +154,16 @@ export class Chart {
     this.ranges = ranges;
     const { words } = this.player.scene;
     const reset = { name: "reset", title: words.reset, icon: plotly().Icons.home, click: this.reset };
+    const pan = {
+      name: "pan",
+      title: words.pan,
+      icon: plotly().Icons.pan,
+      attr: "dragmode",
+      val: "pan",
+      click: this.pan,
+    };
     const drawn = plotly().react(this.plot, data, layout, {
-      modeBarButtons: [this.panel.flat ? [reset] : ["zoomIn2d", "zoomOut2d", "pan2d", reset]],
+      modeBarButtons: [this.panel.flat ? [reset] : ["zoomIn2d", "zoomOut2d", pan, reset]],
       ...{ displaylogo: false, showSendToCloud: false, showTips: false, doubleClick: false },
       ...{ locale: "lab", locales: { lab: { dictionary: words } } },
     });
@@ -169,6 +177,12 @@ export class Chart {
   reset = () => {
     [this.ranges, this.plotted] = [[], []];
     this.draw(this.items);
+  };
+
+  /** Plotly's own button cannot be switched off again. */
+  pan = () => {
+    const usual = this.figure.layout.dragmode ?? "zoom";
+    plotly().relayout(this.plot, { dragmode: this.plot._fullLayout.dragmode === "pan" ? usual : "pan" });
   };
 
   follow = () => this.player.redraw();

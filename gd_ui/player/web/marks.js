@@ -97,12 +97,14 @@ export function itemsOf(marks, takes, step, hidden) {
   });
 }
 
-/** The trails of pinned runs, in grey. @param {Mark[]} marks @param {?Record<string, Take>} pinned @returns {Item[]} */
-export function ghostsOf(marks, pinned) {
+/** The trails of pinned runs, in grey. Only one against the step means anything beside a run on another loss.
+ * @param {Mark[]} marks @param {?Record<string, Take>} pinned @param {Record<string, Take>} takes @returns {Item[]} */
+export function ghostsOf(marks, pinned, takes) {
   return marks.flatMap((mark) => {
     const take = pinned?.[mark.runner];
     if (!take || mark.span !== "trail" || !mark.width) return [];
-    if (![mark.x, mark.y].every((name) => String(name) in take.reel.columns)) return [];
+    if (mark.x !== "step" && take.runner.ground !== takes[mark.runner].runner.ground) return [];
+    if (![mark.x, mark.y, mark.z].every((name) => !name || String(name) in take.reel.columns)) return [];
     return [{ mark: { ...mark, colour: "ghost", dash: "dash", label: "" }, take, step: Infinity }];
   });
 }

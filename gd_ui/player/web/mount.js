@@ -37,11 +37,20 @@ function keepUsable() {
   new MutationObserver(unlock).observe(root, { attributeFilter: ["inert"] });
 }
 
+/** After a click on one of these, Space should play the run, and not press the button again. @param {MouseEvent} click */
+function dropFocus({ detail: byPointer, target }) {
+  const button = /** @type {Element} */ (target).closest(".dl-player button, .st-key-present button");
+  if (byPointer && button instanceof HTMLElement) button.blur();
+}
+
 /** @param {any} component */
 export default function mount({ parentElement: host, data, setTriggerValue }) {
   /** @type {any} */
   const tab = window;
-  if (!tab.descentLab) keepUsable();
+  if (!tab.descentLab) {
+    keepUsable();
+    document.addEventListener("click", dropFocus, true);
+  }
   // @ts-expect-error component.py defines FILES ahead of this code
   tab.descentLab ??= fetchAll(FILES);
   host.descentLab ??= {};

@@ -58,7 +58,10 @@ export class Player {
       this.redraw();
     };
     this.hide.onclick = () => this.commit({ hide: this.hidden ? "0" : "1" });
-    this.save.onclick = () => savePicture(this.charts.all, this.scene.page);
+    this.save.onclick = () => {
+      const visible = this.charts.all.filter(({ panel }) => !(this.hidden && panel.spoiler));
+      savePicture(visible, this.scene.page);
+    };
     this.show(scene);
   }
 
@@ -102,7 +105,7 @@ export class Player {
    * @param {Changes} changes */
   preview(changes, draft = false) {
     this.edits.change(changes, this.scene);
-    if (this.transport.playing) this.transport.seek(Infinity);
+    if (this.transport.playing && !this.hidden) this.transport.seek(Infinity);
     if (Object.values(this.edits.takes(this.scene)).some((take) => take.stale)) this.edits.send(draft);
     if (!draft) this.redraw(); // a draft has nothing new to show until its reply
   }
@@ -169,7 +172,7 @@ export class Player {
     if (rearranged) for (const chart of this.charts.all) chart.measure();
     for (const chart of this.charts.all) {
       const { marks } = chart.panel;
-      chart.draw([...ghostsOf(marks, this.pinned), ...itemsOf(marks, takes, transport.step, hidden)]);
+      chart.draw([...ghostsOf(marks, this.pinned, takes), ...itemsOf(marks, takes, transport.step, hidden)]);
     }
   }
 

@@ -6,7 +6,7 @@
  * @typedef {{tone: string, title: string, text: string, advice: string, score: number}} Card
  * @typedef {{frames: ArrayLike<number>, columns: Record<string, Column>, cards: Card[], symbols: string[], steered: boolean}} Reel
  * @typedef {{label: string, changes: Changes, alone?: boolean}} Action
- * @typedef {{reel: Reel, name: string, colour: string, dash: string, remedy: ?Action, choose: ?Changes}} Runner
+ * @typedef {{reel: Reel, ground: string, name: string, colour: string, dash: string, remedy: ?Action, choose: ?Changes}} Runner
  * @typedef {{runner: Runner, reel: Reel, stop: number, stale: boolean}} Take  the run that a runner shows now
  * @typedef {string | Record<string, ArrayLike<number>>} Place
  * @typedef {{runner: string, span: "trail" | "path" | "ball" | "now" | "cells", x: Place, y: Place, z?: Place,
