@@ -86,6 +86,20 @@ def test_a_runaway_leaves_the_axes_alone_and_zoom_survives(visit):
     assert plot.evaluate(axes)[0] == [-12, 12]
 
 
+@pytest.mark.parametrize(
+    ("points", "drawn"),
+    [
+        ([[0, -3e149], [100, 1e149]], "M75.00,-2.00L75.00,202.00"),
+        ([[50, 50], [1e200, 50]], "M50.00,50.00L102.00,50.00"),
+        ([[-50, 0], [150, 200]], "M-2.00,48.00L102.00,152.00"),
+        ([[-50, 0], [-50, 200]], ""),
+    ],
+)
+def test_a_line_is_cut_at_the_edge_however_remote_its_ends(visit, points, drawn):
+    draw = "points => descentLab.code.then(({line}) => line(points, [100, 200]).d)"
+    assert visit("descent").evaluate(draw, points) == drawn
+
+
 def test_dragging_the_start_on_a_curve(visit):
     page = visit("descent")
     page.mouse.move(*spot(page, 0.9, 0.3))

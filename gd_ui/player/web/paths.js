@@ -19,17 +19,20 @@ const pair = (x, y) => `${x.toFixed(2)},${y.toFixed(2)}`;
  * @param {number[]} from @param {number[]} to @param {number[]} size @returns {?number[][]} */
 function visiblePart(from, to, size) {
   /** @param {number[]} point */
+  const inView = ([x, y]) => x >= 0 && y >= 0 && x <= size[0] && y <= size[1];
+  if (inView(from) && inView(to)) return [from, to];
+  /** @param {number[]} point */
   const remoteness = (point) => Math.abs(point[0]) + Math.abs(point[1]);
   if (remoteness(from) > 1e6 && remoteness(from) > remoteness(to))
     return visiblePart(to, from, size)?.reverse() ?? null;
-  let [enter, leave] = [0, 1];
-  for (const axis of [0, 1]) {
-    const crossings = [-2, size[axis] + 2].map((edge) => (edge - from[axis]) / (to[axis] - from[axis]));
-    enter = Math.max(enter, Math.min(...crossings));
-    leave = Math.min(leave, Math.max(...crossings));
-  }
+  const edges = size.map((side, axis) => (to[axis] < from[axis] ? [side + 2, -2] : [-2, side + 2]));
+  const crossings = edges.map((both, axis) => both.map((edge) => (edge - from[axis]) / (to[axis] - from[axis])));
+  const [enter, leave] = [Math.max(0, crossings[0][0], crossings[1][0]), Math.min(1, crossings[0][1], crossings[1][1])];
   if (!(enter <= leave)) return null;
-  return [enter, leave].map((share) => from.map((start, axis) => start + share * (to[axis] - start)));
+  // Between two remote points, rounding would miss the edge by more than the whole chart.
+  return [enter, leave].map((share, end) =>
+    from.map((start, axis) => (share === crossings[axis][end] ? edges[axis][end] : start + share * (to[axis] - start))),
+  );
 }
 
 /** @param {number[][]} points @param {number[]} size @returns {{d: string, seen: number[][]}} seen: its corners in view */
