@@ -4,37 +4,41 @@ A browser sends the values of all widgets with every request. If the student cli
 a widget that the reply updates still holds its old value, and Streamlit reports that as a change back to it.
 """
 
-from collections import defaultdict, deque
+from collections import deque
 from collections.abc import Callable
 from functools import partial
+from time import monotonic
 from typing import Any
 
 import streamlit as st
 
+LONGEST_ECHO = 3  # seconds: more than a round trip, and about the least it takes to read a reply and type again
+
 
 class Echoes:
     def __init__(self) -> None:
-        self.replaced: dict[str, deque[object]] = defaultdict(partial(deque, maxlen=3))
+        self.replaced: deque[tuple[float, str, object]] = deque(maxlen=100)  # when, which widget, and its old value
         self.unsure: list[Callable[[], None]] = []
 
     def mirror(self, key: str, value: object) -> None:
         """Have a widget show a value that came from elsewhere, such as a link."""
         if (old := st.session_state.get(key, value)) != value:
-            self.replaced[key].append(old)
+            self.replaced.append((monotonic(), key, old))
             st.session_state[key] = value
 
     def hear(self, key: str, shown: object, act: Callable[[Any], None]) -> None:
-        """Act on a widget's new value: at once, unless it is one that we replaced."""
+        """Act on a widget's new value: at once, unless it is one that we have just replaced."""
         new = st.session_state[key]
-        if new in self.replaced[key]:
+        if new == shown:  # reported by a browser that has not yet heard of the widget's removal
+            return
+        if any(entry == [key, new] for when, *entry in self.replaced if monotonic() - when < LONGEST_ECHO):
             st.session_state[key] = shown
             self.unsure.append(partial(act, new))
         else:
-            self.replaced[key].clear()
             act(new)
 
     def settle(self, *, alone: bool) -> None:
-        """An old value was chosen on purpose if nothing else caused the request."""
+        """Even so, it was chosen on purpose if nothing else caused the request."""
         unsure, self.unsure = self.unsure, []
         if alone and len(unsure) == 1:
             unsure[0]()

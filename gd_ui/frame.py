@@ -47,10 +47,9 @@ def _header(visit: Visit) -> None:
         visit.acted = True
         setattr(visit, name, value)
 
-    st.page_link("app.py", label="**Descent Lab**", query_params=visit.manner)
-    for lesson in LESSONS.values():
-        st.page_link(f"pages/{lesson.path}.py", label=_(lesson.title))
-    st.page_link("pages/practice.py", label=_("Practice"))
+    lessons = {f"pages/{lesson.path}.py": _(lesson.title) for lesson in LESSONS.values()}
+    for script, label in {"app.py": "**Descent Lab**", **lessons, "pages/practice.py": _("Practice")}.items():
+        st.page_link(script, label=label, query_params=visit.manner)
     st.space("stretch")
     if visit.page in LESSONS or visit.presenting:
         label = _("Leave projector") if visit.presenting else _("Projector")

@@ -18,8 +18,8 @@ from gd_ui.numerals import exact_list
 
 def own_data(lab: Lab) -> None:
     state = st.session_state
-    if lab.e.link["data"] != state.get("in_use"):  # an experiment or the Back button has brought other data
-        state.in_use, state.table, state.data_error, state.typed_rows = lab.e.link["data"], None, None, None
+    if state.get("in_use") != _data_in_use(lab):  # an experiment or the Back button has brought its own
+        state.in_use, state.edited, state.data_error, state.typed_rows = _data_in_use(lab), None, None, None
     models = {"logistic": _("Logistic regression"), "linear": _("Linear regression")}
     more = {"options": list(models), "format_func": models.get}
     lab.control(st.segmented_control, "model", _("Model"), lab.e.model, lambda model: _remodel(lab, model), **more)
@@ -35,6 +35,10 @@ def own_data(lab: Lab) -> None:
             _columns(lab, table)
         if error := state.get("data_error"):
             st.error(literal(explain(error)))
+
+
+def _data_in_use(lab: Lab) -> tuple[str, int]:
+    return lab.visit.links[lab.lesson.path]["data"], lab.visit.showing
 
 
 def _remodel(lab: Lab, model: str) -> None:
@@ -82,7 +86,7 @@ def use(lab: Lab, data: gd.Dataset, model: str | None = None) -> None:
         lab.visit.upload = data
     text = "file" if len(y) > MAX_LINKED_ROWS else ";".join(map(exact_list, zip(data.x, y, strict=True)))
     lab.visit.change({"data": text, "model": model})
-    st.session_state.in_use, st.session_state.typed_rows = lab.visit.links[lab.lesson.path]["data"], None
+    st.session_state.in_use, st.session_state.typed_rows = _data_in_use(lab), None
 
 
 def _columns(lab: Lab, table: Table) -> None:
@@ -121,16 +125,18 @@ def _editor(lab: Lab) -> None:
         st.data_editor(
             state.unedited,
             key=key,
+            column_config={name: st.column_config.NumberColumn() for name in "xy"},
             num_rows="dynamic",
             height=290,
             placeholder="",
             on_change=lambda: _edit(lab, state[key]),
         )
-    if text != EXAM:
+    if text != EXAM or state.typed_rows:
         st.button(_("Back to the six exam results"), on_click=_restore, args=(lab,))
 
 
 def _restore(lab: Lab) -> None:
+    st.session_state.table = st.session_state.in_use = None
     lab.visit.change({"data": EXAM, "model": "logistic"})
 
 
@@ -141,7 +147,7 @@ def _edit(lab: Lab, edits: dict[str, object]) -> None:
     lab.visit.acted = True
     changed, deleted, added = edits["edited_rows"], edits["deleted_rows"], edits["added_rows"]
     rows = [row | changed.get(i, {}) for i, row in enumerate(state.unedited) if i not in deleted] + added  # type: ignore[attr-defined,operator]
-    state.typed_rows = rows  # kept until they can be used
+    state.typed_rows = [{name: row.get(name) for name in "xy"} for row in rows or [{}]]  # kept until they can be used
     cells = {
         number: tuple("" if row.get(name) is None else repr(row[name]) for name in "xy")
         for number, row in enumerate(rows, 1)

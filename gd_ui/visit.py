@@ -66,7 +66,7 @@ class Visit:
             self.language, self.presenting = "", False
         else:
             self.parts, self.written, self.left = set(), None, self.address
-            self.arriving, self.recalled = bool(self.page), False  # so the player greets us once it is there
+            self.arriving = bool(self.page)
         self.retracing, self.page, self.address = page == self.page, page, query
         self.problems, self.draft, link = {}, False, address.received({} if query == self.left else query)
         for name, text in link.items():
@@ -88,7 +88,7 @@ class Visit:
         if self.retracing:
             self.retracing, self.written = False, query
         elif query != self.written and not (self.draft or self.arriving):
-            if query != st.query_params.to_dict():
+            if not query == self.address == st.query_params.to_dict():
                 st.query_params.from_dict(query)
             self.written = self.address = query  # only now, as Streamlit may stop the rerun at either line above
 
@@ -148,7 +148,8 @@ class Visit:
         """What the player must know of this visit."""
         state = {"session": self.id, "ack": self.ack, "showing": self.showing, "greeted": self.greeted}
         rejected = {name: text for name, (text, _error) in self.problems.items()}
-        return state | {"recalled": self.recalled, "presenting": self.presenting, "rejected": rejected}
+        recalled = self.recalled and not self.arriving  # if not, the player greets us, which shows that it is there
+        return state | {"recalled": recalled, "presenting": self.presenting, "rejected": rejected}
 
     def hear(self, edit: dict[str, object]) -> None:
         """A message from the player."""
@@ -160,10 +161,10 @@ class Visit:
                 self.change({str(name): str(text) for name, text in changes.items()})
                 self.ack, self.draft = serial, bool(edit.get("draft"))
             case {"hello": dict(links)}:
-                self.greeted = self.recalled = True
-                for page, link in links.items():
+                for page, link in () if self.recalled else links.items():
                     if isinstance(link, dict) and self.links.get(page) in (None, self.unchosen):
                         (self.links if page in LESSONS else self.kept)[page] = {str(k): str(v) for k, v in link.items()}
+                self.greeted = self.recalled = True
 
 
 def _outdated(name: str, changes: Link, before: Link) -> bool:

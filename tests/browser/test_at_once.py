@@ -1,8 +1,10 @@
 """Doing one thing before another is over."""
 
 import pytest
-from hands import box, download, enter, expect_link, hold, settle, slider, spot
+from hands import PHONE, box, download, enter, expect_link, hold, settle, slider, spot
 from playwright.sync_api import expect
+
+from gd_ui.echoes import LONGEST_ECHO
 
 SLOW_LINE = """
 const send = WebSocket.prototype.send;
@@ -57,6 +59,40 @@ def test_an_experiment_outlives_the_next_click_and_the_old_formula_can_be_typed_
     expect_link(page, f="x^2")
 
 
+def test_an_earlier_formula_can_be_typed_again_and_left_with_a_tap(visit):
+    page = visit("descent", **PHONE)
+    page.get_by_role("radio", name="A good rate of 20").tap()
+    expect_link(page, f="x^2/100")
+    page.wait_for_timeout(1000 * LONGEST_ECHO)
+    page.get_by_role("textbox", name="Formula").fill("x^2")
+    page.locator("summary", has_text="More settings").tap()
+    expect_link(page, f="x^2")
+
+
+def test_the_address_follows_a_quick_return_to_an_experiment(visit):
+    page = on_a_slow_line(visit, "descent")
+    experiment = page.get_by_role("radio", name="A good rate of 20")
+    experiment.click()
+    expect_link(page, f="x^2/100")
+    page.wait_for_timeout(1000 * LONGEST_ECHO)
+    page.get_by_role("textbox", name="Formula").fill("x^4")
+    experiment.click(delay=90)
+    wait_for_the_line(page)
+    expect_link(page, f="x^2/100")
+
+
+def test_a_jump_back_to_the_opening_view(visit):
+    page = visit("descent")
+    enter(page.get_by_role("textbox", name="Formula"), "x^4")
+    expect_link(page, f="x^4")
+    page.get_by_role("link", name="Practice").click()
+    expect_link(page, q="1")
+    page.evaluate("history.go(-3)")
+    expect_link(page, f="x^2")
+    page.wait_for_timeout(1000)
+    expect(page.get_by_role("textbox", name="Formula")).to_have_value("x^2")
+
+
 def test_back_from_another_lesson_leads_to_the_experiment_that_was_left(visit):
     page = visit("descent?f=x^4&start=1&rate=0.1&lang=zh")
     expect_link(page, steps="30")
@@ -64,7 +100,7 @@ def test_back_from_another_lesson_leads_to_the_experiment_that_was_left(visit):
         page.get_by_role("link", name=place).first.click()
         expect_link(page, **query, lang="zh")
     history = page.context.new_cdp_session(page).send("Page.getNavigationHistory")["entries"]
-    for path, formula in (("/descent", "f=x%5E4"), ("/surfaces?", "f=x1")):
+    for path, formula in (("/descent", "f=x%5E4"), ("/surfaces?f", "f=x1")):
         assert all(formula in entry["url"].replace("^", "%5E") for entry in history if path in entry["url"])
 
 

@@ -102,3 +102,32 @@ def test_an_edit_that_changes_the_model_gets_a_rate_of_its_own(visit):
     edit(page, 2, "y", "3")
     expect_link(page, model="linear")
     expect(card(page)).to_contain_text("Converged")
+
+
+def test_a_second_file_is_read_by_its_own_columns(visit):
+    page = visit("logistic_valley")
+    unfold(page, "Your own data")
+    upload(page, b"a,b\n1,0\n2,1\n3,0\n4,1")
+    expect_link(page, data="1,0;2,1;3,0;4,1")
+    upload(page, b"a,b,c\n1,5,0\n2,7,1\n3,8,0\n4,9,1", "second.csv")
+    expect(page.get_by_label("Column for y")).to_have_value("c")
+    expect_link(page, data="5,0;7,1;8,0;9,1", model="logistic")
+
+
+def test_an_emptied_table_can_be_filled_again_or_restored(visit):
+    page = visit("logistic_valley")
+    unfold(page, "Your own data")
+    grid = page.get_by_test_id("stDataFrame")
+    grid.hover(position={"x": 16, "y": 17})
+    frame(page)
+    grid.click(position={"x": 16, "y": 17})
+    grid.get_by_role("button", name="Delete row").click()
+    expect(page.get_by_role("alert")).to_contain_text("two rows")
+    page.get_by_role("button", name="中文").click()
+    expect(page.get_by_role("alert")).to_contain_text("两行")
+    settle(page)
+    edit(page, 1, "x", "1.5")
+    expect(grid.locator("td", has_text="1.5")).to_be_attached()
+    page.get_by_role("button", name="六").click()
+    expect(page.get_by_role("alert")).to_have_count(0)
+    expect(grid.locator("td", has_text="4.5")).to_be_attached()
