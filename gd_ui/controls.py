@@ -39,12 +39,15 @@ class Controls:
             if new is not None and not self.left_behind:  # a second click on a choice clears it
                 act(new)
 
+        def reported() -> None:
+            self.visit.echoes.hear(key, value, changed, old_address=st.query_params.to_dict() != self.visit.address)
+
         # A widget whose code is still loading misses a value that is set for it, and falls back on its default.
         if widget is st.selectbox:
             more["index"] = more["options"].index(value)
         else:
             more["default" if widget in (st.pills, st.segmented_control) else "value"] = value
-        widget(label, key=key, on_change=self.visit.echoes.hear, args=(key, value, changed), **more)
+        widget(label, key=key, on_change=reported, **more)
 
     def text(self, name: str, label: str, **more: Any) -> None:
         """A box for a setting. Text that was refused stays in it, to be mended."""

@@ -12,7 +12,9 @@ from typing import Any
 
 import streamlit as st
 
-LONGEST_ECHO = 3  # seconds: more than a round trip, and about the least it takes to read a reply and type again
+# Seconds after which an old value is no echo. A browser takes up a new address a moment before the widgets' values,
+# so one that still has the old address is on a slow line, and gets longer.
+LONGEST_ECHO, ON_A_SLOW_LINE = 1, 15
 
 
 class Echoes:
@@ -26,19 +28,21 @@ class Echoes:
             self.replaced.append((monotonic(), key, old))
             st.session_state[key] = value
 
-    def hear(self, key: str, shown: object, act: Callable[[Any], None]) -> None:
+    def hear(self, key: str, shown: object, act: Callable[[Any], None], *, old_address: bool) -> None:
         """Act on a widget's new value: at once, unless it is one that we have just replaced."""
         new = st.session_state[key]
         if new == shown:  # reported by a browser that has not yet heard of the widget's removal
             return
-        if any(entry == [key, new] for when, *entry in self.replaced if monotonic() - when < LONGEST_ECHO):
+        since = monotonic() - (ON_A_SLOW_LINE if old_address else LONGEST_ECHO)
+        if any(entry == [key, new] for when, *entry in self.replaced if when > since):
             st.session_state[key] = shown
             self.unsure.append(partial(act, new))
         else:
             act(new)
 
-    def settle(self, *, alone: bool) -> None:
-        """Even so, it was chosen on purpose if nothing else caused the request."""
+    def settle(self, *, alone: bool) -> bool:
+        """Even so, it was chosen on purpose if nothing else caused the request. Returns whether there were any."""
         unsure, self.unsure = self.unsure, []
         if alone and len(unsure) == 1:
             unsure[0]()
+        return bool(unsure)

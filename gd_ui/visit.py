@@ -58,7 +58,8 @@ class Visit:
 
     def arrive(self, page: str, settings: Collection[str] = ()) -> Link:
         """The page's settings in the link that the visitor came by; none if it is the one that we wrote."""
-        self.echoes.settle(alone=page == self.page and not self.acted)
+        if self.echoes.settle(alone=page == self.page and not self.acted):
+            self.acted = True
         query, acted, self.acted = st.query_params.to_dict(), self.acted, False
         if page == self.page and (acted or query in (self.address, self.left)):
             return {}
