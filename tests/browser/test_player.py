@@ -1,8 +1,11 @@
 import cmath
+import io
 import re
 
+import numpy as np
 import pytest
 from hands import LESSONS, box, card, download, enter, expect_link, frame, hold, link, picture, settle, slider, spot
+from PIL import Image
 from playwright.sync_api import expect
 
 FOUR_STEPS = "descent?f=θ^2&start=1&rate=0.4&steps=4&window=-1.2,1.2"
@@ -203,6 +206,14 @@ def test_a_saved_picture_is_turned_as_the_view_is(visit):
     assert download(page, "Save PNG").path().read_bytes() == unturned
     turn(page)
     assert download(page, "Save PNG").path().read_bytes() != unturned
+
+
+def test_a_runaway_leaves_the_3d_landscape_in_view(visit):
+    page = visit("surfaces?solid=1&rate=3")
+    eye(page)
+    frame(page)
+    pixels = np.array(Image.open(io.BytesIO(page.locator(".dl-plot").first.screenshot())).convert("RGB"))
+    assert (pixels.min(axis=-1) < 250).mean() > 0.1  # the rest is paper
 
 
 def test_a_fair_race(visit):

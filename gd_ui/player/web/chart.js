@@ -139,7 +139,7 @@ export class Chart {
   }
 
   traces() {
-    return this.items.map((item) => traceOf(item, this.player.theme));
+    return this.items.map((item) => traceOf(item, this.player.theme, this.figure.layout.scene));
   }
 
   /** Draw the figure as the student has zoomed or turned it, for as long as its axes are the same.

@@ -3,11 +3,19 @@
 /** @import {Theme} from "./theme.js" */
 import { cellsOf, coordinates, styleOf } from "./marks.js";
 
-/** @param {Item} item @param {Theme} theme */
-export function traceOf({ mark, take, step }, theme) {
+/** Plotly scales a 3-D view to all of its points, so a runaway would shrink the landscape to nothing.
+ * @param {number[]} values @param {{range: number[]}} axis */
+const near = (values, { range: [low, high] }) =>
+  values.map((value) => (Math.abs(value - low) < 1000 * (high - low) ? value : NaN));
+
+/** @param {Item} item @param {Theme} theme @param {any} [scene] the layout of a 3-D view */
+export function traceOf({ mark, take, step }, theme, scene) {
   if (mark.span === "cells") return heatmapOf(mark, take, theme);
   const { colour, dash, label } = styleOf(mark, take);
-  const [x, y, z] = [mark.x, mark.y, mark.z].map((place) => place && coordinates(mark, place, take, step));
+  const [x, y, z] = [mark.x, mark.y, mark.z].map((place, i) => {
+    const values = place && coordinates(mark, place, take, step);
+    return values && scene ? near(values, scene[`${"xyz"[i]}axis`]) : values;
+  });
   const last = (x || []).findLastIndex(Number.isFinite);
   const color = theme.colour(colour);
   const arrow = { color, size: [0, 12], symbol: "arrow", angleref: "previous" };
