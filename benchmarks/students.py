@@ -163,13 +163,15 @@ def heaviest_formula(seed):
     return "+".join(["x^2+y^2", *terms])[:1000].rpartition("+sin")[0]
 
 
-def heaviest_table(seed, rows=10_000):
-    dice = random.Random(seed)
-    return "x,y\n" + "".join(f"{(x := dice.uniform(0, 10)):.5f},{int(x + dice.gauss(0, 2) > 5)}\n" for _ in range(rows))
+def heaviest_table(seed, rows=10_000, more_columns=0):
+    dice, filler = random.Random(seed), ",1.23456" * more_columns
+    header = "x,y" + "".join(f",c{column}" for column in range(more_columns))
+    lines = (f"{(x := dice.uniform(0, 10)):.5f},{int(x + dice.gauss(0, 2) > 5)}{filler}" for _ in range(rows))
+    return "\n".join([header, *lines])
 
 
 async def heavy_student(server, end):
-    """Every 5 s, by turns, a new formula and a new table of the largest size allowed."""
+    """Every 5 s, by turns, a new formula and a new table of the largest size allowed: 10,000 rows, 5 MB."""
     typist, paster = Student(server, "surfaces"), Student(server, "logistic_valley")
     await typist.arrive()
     await paster.arrive()
@@ -180,7 +182,7 @@ async def heavy_student(server, end):
         if turn % 2:
             await typist.rerun("surfaces f ", string_value=heaviest_formula(turn))
         else:
-            await paster.rerun("pasted", string_value=heaviest_table(turn))
+            await paster.rerun("pasted", string_value=heaviest_table(turn, more_columns=63))
             assert "data=file" in paster.query
         await asyncio.sleep(began + 5 - time.monotonic())
     assert not typist.errors + paster.errors

@@ -1,5 +1,7 @@
 """Errors that are meant to be read by whoever gave the input."""
 
+from functools import partial
+
 
 class InputError(ValueError):
     """Bad input. The template and its values stay apart, so that the message can be translated."""
@@ -8,6 +10,10 @@ class InputError(ValueError):
         super().__init__(template.format(**values))
         self.template = template
         self.values = values
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """To another process it goes as template and values too: the finished message may hold braces."""
+        return partial(type(self), **self.values), (self.template,), vars(self)
 
 
 class FormulaError(InputError):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import cache
 from hashlib import sha256
 from inspect import getsource
 
@@ -66,10 +67,14 @@ class Fit(Objective):
     model: Model = field(compare=False, repr=False)
     x: Array = field(compare=False, repr=False)
     y: Array = field(compare=False, repr=False)
-    minimum: Array | None = field(compare=False, default=None)
+    find_minimum: Callable[[], Array] | None = field(compare=False, repr=False, default=None)
     weight: float = 1  # 1 for a mean over the rows, their number for a sum
     batch_size: int | None = None
     seed: int = 0
+
+    @property
+    def minimum(self) -> Array | None:
+        return self.find_minimum() if self.find_minimum else None
 
     def in_batches(self, size: int, seed: int = 0) -> "Fit":
         """The same loss, with each step's gradient taken from `size` rows only."""
@@ -114,17 +119,22 @@ def squared_loss(data: Dataset, *, standardise: bool = False, summed: bool = Fal
 
 
 def _fit(model: Model, x: Array, y: Array, standardise: bool, weight: int, has_minimum: bool) -> Fit:
-    x, y = np.asarray(x, dtype=float), np.asarray(y, dtype=float)
+    x, y = np.array(x, dtype=float), np.array(y, dtype=float)
     if np.ptp(x) < 1e-30:
         raise DataError("Every row has the same x, so no slope can be fitted. Add a row with another x.")
     mean, deviation = x.mean(), x.std()
-    # The minimum is sought on the round bowl of standardised x, then carried over.
-    bowl = _objective(model, (x - mean) / deviation, y, weight)
-    fit = bowl if standardise else _objective(model, x, y, weight)
-    if not has_minimum:
-        return fit
-    w0, w1 = settle(bowl, np.zeros((1, 2)), np.abs(y).max() or 1).points[0]
-    return replace(fit, minimum=np.array([w0, w1] if standardise else [w0 - w1 * mean / deviation, w1 / deviation]))
+
+    def bowl() -> Fit:
+        return _objective(model, (x - mean) / deviation, y, weight)
+
+    @cache
+    def find_minimum() -> Array:
+        """It is sought on the round bowl of standardised x, then carried over."""
+        w0, w1 = settle(bowl(), np.zeros((1, 2)), np.abs(y).max() or 1).points[0]
+        return np.array([w0, w1] if standardise else [w0 - w1 * mean / deviation, w1 / deviation])
+
+    fit = bowl() if standardise else _objective(model, x, y, weight)
+    return replace(fit, find_minimum=find_minimum) if has_minimum else fit
 
 
 def _objective(model: Model, x: Array, y: Array, weight: int) -> Fit:

@@ -1,7 +1,8 @@
-"""A second process, which computes the pictures while the server's own attends to the class.
+"""Two more processes, which compute the pictures while the server's own attends to the class.
 
-One Python process uses one core, and Streamlit alone takes half of the time of each change. The standard process
-pools do not suit: they would run the current page again as `__main__`, and let one heavy job hold up all others.
+One Python process uses one core, and Streamlit alone takes half of the time of each change. One helper does the
+light jobs and the other the heavy ones, so that a light job never waits for a heavy one. The standard process pools
+do not suit: they would run the current page again as `__main__`.
 """
 
 import os
@@ -9,32 +10,38 @@ import pickle
 import signal
 import sys
 import traceback
+from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from contextlib import suppress
 from functools import wraps
+from importlib import import_module
 from subprocess import PIPE, Popen
 from threading import Lock, Thread
-from typing import IO, Any, ParamSpec, TypeVar, cast
+from typing import IO, Concatenate, ParamSpec, Protocol, TypeVar, cast
 
 from gd_ui.i18n import language
-from gd_ui.turns import turn
+
+
+class Weighed(Protocol):
+    @property
+    def heavy(self) -> bool: ...
+
 
 P = ParamSpec("P")
 T = TypeVar("T")
-
-AT_ONCE = 5  # jobs that are begun, heavy ones too
+W = TypeVar("W", bound=Weighed)
 
 
 class Helper:
-    """The other process. It reads numbered jobs from a pipe, and ends when that closes, however the server went."""
+    """A process that does the jobs in its pipe, in order. It ends when that closes, however the server went."""
 
-    def __init__(self) -> None:
-        command = [sys.executable, "-P", "-c", "import gd_ui.show, gd_ui.backstage as backstage; backstage.work()"]
-        # With a heap for each thread, room that a cache has freed in one would be no use to the others.
-        settings = {"PYTHONPATH": os.pathsep.join(sys.path), "MALLOC_ARENA_MAX": "1"}
-        self.process = Popen(command, stdin=PIPE, stdout=PIPE, env=os.environ | settings)
-        self.waiting: dict[int, Future[bytes]] = {}
+    def __init__(self, heavy: bool) -> None:
+        command = [sys.executable, "-P", "-c", f"from gd_ui.backstage import work; work({heavy})"]
+        self.process = Popen(
+            command, stdin=PIPE, stdout=PIPE, env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+        )
+        self.waiting: deque[Future[bytes]] = deque()
         self.gone, self.lock = False, Lock()
         Thread(target=self._listen, daemon=True).start()
 
@@ -43,46 +50,49 @@ class Helper:
         with self.lock:
             if self.gone:
                 raise BrokenPipeError
-            self.waiting[id(answer)] = answer
+            self.waiting.append(answer)
             with suppress(OSError):  # it has just gone, and `_listen` is about to say so
-                _send(cast(IO[bytes], self.process.stdin), id(answer), job)
+                _send(cast(IO[bytes], self.process.stdin), job)
         return answer.result()
 
     def _listen(self) -> None:
-        for number, answer in _received(cast(IO[bytes], self.process.stdout)):
-            self.waiting.pop(number).set_result(answer)
+        for answer in _received(cast(IO[bytes], self.process.stdout)):
+            self.waiting.popleft().set_result(answer)
         with self.lock:
             self.gone = True
-        for unanswered in self.waiting.values():
+        for unanswered in self.waiting:
             unanswered.set_exception(BrokenPipeError())
         self.process.wait()
 
 
-helper: Helper | None = None
+role = "alone"  # of this process
+helpers: dict[bool, Helper] = {}  # by whether their jobs are heavy
 _hiring = Lock()
 
 
-def start() -> Helper:
-    """The helper, or a new one if it has been killed."""
-    global helper
+def start() -> dict[bool, Helper]:
+    """The helpers, with a new one in place of any that has been killed."""
+    global role
+    role = "server"
     with _hiring:
-        if helper is None or helper.gone:
-            helper = Helper()
-        return helper
+        for heavy in (False, True):
+            if heavy not in helpers or helpers[heavy].gone:
+                helpers[heavy] = Helper(heavy)
+        return helpers
 
 
-def run_there(function: Callable[P, T]) -> Callable[P, T]:
-    """Once the helper has been started, have it run this function. Arguments and result must be picklable."""
+def run_there(function: Callable[Concatenate[W, P], T]) -> Callable[Concatenate[W, P], T]:
+    """Once there are helpers, have one run this function: which one, its first argument says. All must be picklable."""
 
     @wraps(function)
-    def ask(*args: P.args, **kwargs: P.kwargs) -> T:
-        if helper is None:
-            return function(*args, **kwargs)
-        job = pickle.dumps((language.get(), ask, args, kwargs))
+    def ask(subject: W, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        if not helpers:
+            return function(subject, *args, **kwargs)
+        job = pickle.dumps((language.get(), ask, (subject, *args), kwargs))
         try:
-            answer = start().do(job)
+            answer = start()[subject.heavy].do(job)
         except BrokenPipeError:
-            answer = start().do(job)
+            answer = start()[subject.heavy].do(job)
         result, failure = pickle.loads(answer)
         if failure:
             raise RuntimeError(failure)
@@ -91,34 +101,36 @@ def run_there(function: Callable[P, T]) -> Callable[P, T]:
     return ask
 
 
-def work() -> None:
-    """The helper's own life."""
+def work(heavy: bool) -> None:
+    """A helper's own life."""
+    global role
+    role = "heavy helper" if heavy else "light helper"
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the server
-    answers, sys.stdout, sending = sys.stdout.buffer, sys.stderr, Lock()
-
-    def do(number: int, job: bytes) -> None:
-        try:
-            with turn():
-                reading, function, args, kwargs = pickle.loads(job)
-                language.set(reading)
-                answer = pickle.dumps((function(*args, **kwargs), None))
-        except Exception:
-            answer = pickle.dumps((None, traceback.format_exc()))
-        with sending:
-            _send(answers, number, answer)
-
-    threads = ThreadPoolExecutor(AT_ONCE)
-    for number, job in _received(sys.stdin.buffer):
-        threads.submit(do, number, job)
-    os._exit(0)  # nobody is left to wait for the rest
+    if heavy and sys.platform != "win32":
+        os.nice(10)  # where cores are short, the rest of the class goes first
+    answers, sys.stdout = sys.stdout.buffer, sys.stderr
+    import_module("gd_ui.show")  # ready before the first job comes
+    with suppress(BrokenPipeError):
+        for job in _received(sys.stdin.buffer):
+            _send(answers, _answer(job))
+    os._exit(0)  # without a last attempt to write to a server that has gone
 
 
-def _send(pipe: IO[bytes], number: int, content: bytes) -> None:
-    pickle.dump((number, content), pipe)
+def _answer(job: bytes) -> bytes:
+    try:
+        reading, function, args, kwargs = pickle.loads(job)
+        language.set(reading)
+        return pickle.dumps((function(*args, **kwargs), None))
+    except Exception:
+        return pickle.dumps((None, traceback.format_exc()))
+
+
+def _send(pipe: IO[bytes], content: bytes) -> None:
+    pickle.dump(content, pipe)
     pipe.flush()
 
 
-def _received(pipe: IO[bytes]) -> Iterator[Any]:
+def _received(pipe: IO[bytes]) -> Iterator[bytes]:
     with suppress(EOFError, pickle.UnpicklingError):  # the other side has gone, perhaps in mid-sentence
         while True:
             yield pickle.load(pipe)

@@ -1,14 +1,16 @@
 """Streamlit widgets that show a lesson's settings and change them."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any
+from typing import Any, ParamSpec
 
 import streamlit as st
 
 from gd_ui.i18n import _
 from gd_ui.lessons import Lesson
-from gd_ui.readers import link_from
+from gd_ui.readers import Link, link_from
 from gd_ui.visit import Visit
+
+P = ParamSpec("P")
 
 
 class Controls:
@@ -22,10 +24,18 @@ class Controls:
         """On a projector, in a challenge, and until the first picture is up, the player is all there is."""
         return self.visit.presenting or self.e.challenge or not self.visit.greeted
 
-    @property
-    def left_behind(self) -> bool:
+    def callback(self, act: Callable[P, None]) -> Callable[P, None]:
         """Until the next page is up, the browser goes on reporting this one's widgets. They must not change that."""
-        return self.visit.page != self.lesson.path
+
+        def if_still_here(*args: P.args, **kwargs: P.kwargs) -> None:
+            self.visit.acted = True
+            if self.visit.page == self.lesson.path:
+                act(*args, **kwargs)
+
+        return if_still_here
+
+    def button(self, label: str, changes: Link, key: str | None = None) -> None:
+        st.button(label, key=key, on_click=self.callback(self.visit.change), args=(changes,))
 
     def control(
         self, widget: Callable[..., Any], name: str, label: str, value: object, act: Callable[..., None], **more: Any
@@ -34,9 +44,9 @@ class Controls:
         key = f"{self.lesson.path} {name} {self.visit.reading}"
         self.visit.echoes.mirror(key, value)
 
+        @self.callback
         def changed(new: object) -> None:
-            self.visit.acted = True
-            if new is not None and not self.left_behind:  # a second click on a choice clears it
+            if new is not None:  # a second click on a choice clears it
                 act(new)
 
         def reported() -> None:

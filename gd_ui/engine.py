@@ -12,12 +12,15 @@ from gd_core.explore.survey import Point, Window
 from gd_core.objective import Array
 from gd_core.runs import MAX_STEPS, Plan, record
 from gd_core.terrain import stability_limit
-from gd_ui.memory import remember, remember_runs
+from gd_ui.memory import remember, remember_bulky, remember_runs
 
 RUN_SECONDS = 0.4  # for one run, by the engine's count of work
 SWEEP_SECONDS = 0.5  # for the further runs of a live slider
+LIGHT_SECONDS = 0.1  # for a scene that the rest of the class may have to wait for
 MOST_POINTS = 600_000  # runs × steps in one batch
+BULKY_POINTS = 50_000  # such a batch has a shelf of its own
 FEWEST_STOPS = 10
+JUDGING = 700  # a verdict feels the ground at about this many points
 REGIMES = (Outcome.SLOW, Outcome.CONVERGED, Outcome.OSCILLATING, Outcome.DIVERGED)
 
 parse = remember(gd.parse)
@@ -62,11 +65,18 @@ class Sweep:
         return len(self.starts[0])
 
 
-@remember_runs
 def run(sweep: Sweep) -> gd.Batch:
     """Every ball of every stop, as one batch."""
+    points = len(sweep.starts) * len(sweep.rates) * sweep.balls * sweep.plan.steps
+    return _bulky_batch(sweep) if points > BULKY_POINTS else _small_batch(sweep)
+
+
+def _batch(sweep: Sweep) -> gd.Batch:
     starts, rates = np.broadcast_arrays(np.array(sweep.starts), np.array(sweep.rates)[:, None, None])
     return gd.Batch(record(sweep.f, starts.reshape(-1, starts.shape[-1]), rates[..., 0].ravel(), sweep.plan))
+
+
+_small_batch, _bulky_batch = remember_runs(_batch), remember_bulky(_batch)
 
 
 def most_steps(f: gd.Objective, balls: int, turns: int) -> int:
@@ -75,9 +85,14 @@ def most_steps(f: gd.Objective, balls: int, turns: int) -> int:
 
 
 def most_stops(f: gd.Objective, balls: int, steps: int) -> int:
-    judging = 0 if isinstance(f, gd.Fit) else 700  # a verdict feels the ground at about this many points
+    judging = 0 if isinstance(f, gd.Fit) else JUDGING
     each = f.seconds(balls + 1, steps + judging) - f.seconds(1, steps + judging)
     return int(min(SWEEP_SECONDS / each, MOST_POINTS / (balls * steps)))
+
+
+def is_heavy(f: gd.Objective, steps: int, turns: int) -> bool:
+    """Most of a scene's work is a sweep of about a hundred runs."""
+    return f.seconds(100, turns * steps + JUDGING) > LIGHT_SECONDS
 
 
 def default_steps(f: gd.Objective, most: int, usual: int) -> int:

@@ -149,8 +149,9 @@ class Experiment:
     """The settings of one lesson, read from a link. A bad value falls back on `before`, or counts as absent."""
 
     usual: Link
+    parsed: gd.Formula | None
 
-    f = Setting(lambda text, _: engine.parse(text), lambda e: e.usual["f"])
+    f = Setting(lambda text, e: e.parsed or engine.parse(text), lambda e: e.usual["f"])
     window = Setting(_window, _found_window, spare=lambda e: ",".join(["-3,3"] * e.size))
     start = Setting(
         lambda text, e: reals(text, e.size),
@@ -182,9 +183,16 @@ class Experiment:
     challenge = Setting(flag, "0")
 
     def __init__(
-        self, names: Collection[str], link: Link, before: Link, usual: Link, upload: gd.Dataset | None = None
+        self,
+        names: Collection[str],
+        link: Link,
+        before: Link,
+        usual: Link,
+        upload: gd.Dataset | None = None,
+        parsed: gd.Formula | None = None,
     ) -> None:
-        self.names, self.before, self.usual, self.upload = names, before, usual, upload
+        """`parsed` is the link's formula, if it has been read already."""
+        self.names, self.before, self.usual, self.upload, self.parsed = names, before, usual, upload, parsed
         self.given = {name: text for name, text in link.items() if name in names and text.strip()}
         self.texts: Link = {}
         self.problems: dict[str, tuple[str, InputError]] = {}
@@ -195,7 +203,7 @@ class Experiment:
     def __reduce__(self) -> tuple[object, ...]:
         """It travels to another process as it does to another student: by its link."""
         upload = self.upload if self.link.get("data") == "file" else None
-        return Experiment, (self.names, self.link, {}, self.usual, upload)
+        return Experiment, (self.names, self.link, {}, self.usual, upload, self.f if "f" in self.names else None)
 
     def resolve(self, name: str, setting: Setting[T]) -> T:
         for text in filter(None, (self.given.get(name), self.before.get(name) if name in self.given else None)):
@@ -236,10 +244,21 @@ class Experiment:
         return (*self.starts, *map(tuple, added.tolist()))
 
     @property
-    def most_steps(self) -> int:
+    def turns(self) -> int:
         """Runners take their turns one after another, and those with a memory or a schedule cost more."""
-        turns = {"curves": 4, "ladder": 9, "rows": 6, "schedules": 4}[self.view] if "view" in self.names else 1
-        return engine.most_steps(self.loss, self.balls, 2 * len(RACERS) if self.race else turns)
+        if "view" in self.names:
+            return {"curves": 4, "ladder": 9, "rows": 6, "schedules": 4}[self.view]
+        return 2 * len(RACERS) if self.race else 1
+
+    @property
+    def most_steps(self) -> int:
+        return engine.most_steps(self.loss, self.balls, self.turns)
+
+    @property
+    def heavy(self) -> bool:
+        if "starts" in self.names and (self.size == 2 or self.balls * self.steps > 10_000):
+            return True  # a map of basins, or many paths
+        return engine.is_heavy(self.loss, self.steps, self.turns)
 
     @property
     def balls(self) -> int:

@@ -77,7 +77,8 @@ class Lab(Controls):
         """While a run's late steps use another rate, offer the way back."""
         if name in self.e.link:
             label = _("Undo the redo") + name[4:].replace("_", ": ").upper()
-            self.toolbar.button(label, key=name, on_click=self.visit.change, args=({name: ""},))
+            with self.toolbar:
+                self.button(label, {name: ""}, key=name)
 
     def play(self, build: Callable[[Experiment], Scene], remark: Callable[[Experiment], str] | None = None) -> None:
         """Show the experiment's scene, beneath any remark on it. Call this first: the toolbar keeps its place above."""
@@ -109,11 +110,9 @@ class Lab(Controls):
         with st.container(key="remark"):  # even if empty, or the player beneath it would be rebuilt
             if remark:
                 st.markdown(remark)
-        component.mount(message, f"player {self.lesson.path}", self._hear)
+        component.mount(message, f"player {self.lesson.path}", self.callback(self._hear))
 
     def _hear(self, edit: dict[str, object]) -> None:
-        if self.left_behind:
-            return
         visit = self.visit
         visit.hear(edit)
         if "hello" in edit:
@@ -124,7 +123,7 @@ class Lab(Controls):
 
     def _challenge(self) -> None:
         st.markdown(f"**{self.show.challenge()}**")
-        st.button(_("Leave the challenge"), on_click=self.visit.change, args=({"challenge": "0"},))
+        self.button(_("Leave the challenge"), {"challenge": "0"})
 
     def explain(self, text: str) -> None:
         if not self.folded_away:

@@ -10,6 +10,7 @@ from gd_ui.landscapes import BOWL, SHARP, TWO_VALLEYS
 from gd_ui.readers import Link
 
 SOUGHT = {"window", "start", "rate", *CURVES}  # where a link has none, it takes a survey of the loss
+WEIGHTY = {"f", "data", "model", "standardise", "batch", "steps", "view", "race"}  # these decide the amount of work
 OF_CURVES = " ".join(f"{name} {name.replace('rate', 'redo')}" for name in CURVES)
 OF_RACERS = " ".join(f"{name} rate_{name}" for name in RACERS)
 
@@ -28,14 +29,18 @@ class Lesson:
         return [*self.names.split(), "hide"]
 
     def read(self, link: Link, before: Link | None = None, upload: Dataset | None = None) -> Experiment:
+        before = before or {}
         if lacking := [name for name in self.settings if name in SOUGHT and not link.get(name)]:
-            link = link | self._seek(lacking, link, before or {}, upload)
-        return Experiment(self.settings, link, before or {}, self.usual, upload)
+            outline = Experiment(WEIGHTY.intersection(self.settings), link, before, self.usual, upload)
+            link = link | _seek(outline, lacking, self.settings, link, before)
+        return Experiment(self.settings, link, before, self.usual, upload)
 
-    @run_there
-    def _seek(self, names: list[str], link: Link, before: Link, upload: Dataset | None) -> Link:
-        found = Experiment(self.settings, link, before, self.usual, upload).link
-        return {name: found[name] for name in names}
+
+@run_there
+def _seek(outline: Experiment, lacking: list[str], settings: list[str], link: Link, before: Link) -> Link:
+    """An outline takes no survey to read. It brings the loss along, and tells how heavy the experiment is."""
+    found = Experiment(settings, link, before, outline.usual, outline.upload, outline.parsed).link
+    return {name: found[name] for name in lacking}
 
 
 LESSONS = {

@@ -1,6 +1,6 @@
 """Caches for the whole class, bounded in bytes. Keys are the inputs themselves, so nothing crosses visitors.
 
-There are three shelves, so that a few bulky runs cannot push out many small results that took as long to find.
+There are several shelves, so that a few bulky runs cannot push out many small results that took as long to find.
 """
 
 from collections.abc import Callable, Hashable
@@ -15,7 +15,6 @@ from cachetools.keys import hashkey
 import gd_core as gd
 from gd_ui import backstage
 from gd_ui.i18n import language
-from gd_ui.turns import give_way
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -33,7 +32,9 @@ def size_of(value: object) -> int:
         case tuple() | list() if value:
             return 100 + (sum(map(size_of, value)) if len(value) < 20 else len(value) * size_of(value[0]))
         case gd.Formula():
-            return 20_000 + 500 * len(value.text)
+            return 5000 + 7 * len(value.source)
+        case gd.Fit():
+            return 5000 + 9 * value.x.nbytes  # its functions hold the rows in several forms
         case gd.Batch():
             return size_of(value.runs) + 500 * len(value)  # its verdicts may be still to come
         case _ if is_dataclass(value):
@@ -66,13 +67,13 @@ class Shelf:
             return size_of(value) + size_of(key(*args, **kwargs)), value
 
         def remembered(*args: P.args, **kwargs: P.kwargs) -> T:
-            give_way()
             return cast(T, entry(*args, **kwargs)[1])
 
         return remembered
 
 
-SHARE = 1 / 8 if backstage.helper else 1  # a server leaves the lessons' runs and pictures to its helper
-remember = Shelf(12)
-remember_worded = Shelf(48 * SHARE, worded=True)  # for a result that holds text: one is kept for each language
-remember_runs = Shelf(112 * SHARE)
+SHARE = {"server": 1 / 8, "heavy helper": 0.4}.get(backstage.role, 1)  # most of a class's runs are light
+remember = Shelf(8)
+remember_worded = Shelf(24 * SHARE, worded=True)  # for a result that holds text: one is kept for each language
+remember_runs = Shelf(24 * SHARE)
+remember_bulky = Shelf(80 * SHARE)

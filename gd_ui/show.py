@@ -23,6 +23,10 @@ class Show:
     build: Callable[[Experiment], Scene]  # these two travel by name, so neither can be a lambda
     remark: Callable[[Experiment], str] | None = None
 
+    @property
+    def heavy(self) -> bool:
+        return self.e.heavy
+
     @run_there
     def message(self, exchange: dict[str, object], known: Set[str], *, draft: bool) -> tuple[bytes, set[str], str]:
         """For a player that holds the `known` parts; the parts that it will then hold; and the remark."""

@@ -30,7 +30,7 @@ def page(lab: Lab, e: Experiment) -> None:
         lab.choice("spread", _("Placed"), {"even": _("Evenly"), "random": _("At random")})
         if e.spread == "random":
             lab.text("seed", _("Seed"), width=110)
-        st.button(_("Back to two starts"), on_click=lab.visit.change, args=({"starts": "", "count": "0"},))
+        lab.button(_("Back to two starts"), {"starts": "", "count": "0"})
     lab.experiments(EXPERIMENTS)
     lab.explain(
         _(

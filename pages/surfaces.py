@@ -28,11 +28,12 @@ def page(lab: Lab, e: Experiment) -> None:
     lab.formula(sizes=(2,))
     lab.redone()
     if e.race and not e.challenge and lab.visit.greeted:
-        if any(e.own(f"rate_{racer}") for racer in RACERS):
-            shared = {f"rate_{racer}": "" for racer in RACERS}
-            lab.toolbar.button(_("One rate for all"), on_click=lab.visit.change, args=(shared,))
-        else:
-            lab.toolbar.button(_("Give each its best rate"), on_click=lambda: lab.visit.change(best_rates(lab.e)))
+        with lab.toolbar:
+            if any(e.own(f"rate_{racer}") for racer in RACERS):
+                lab.button(_("One rate for all"), {f"rate_{racer}": "" for racer in RACERS})
+            else:
+                tune = lab.callback(lambda: lab.visit.change(best_rates(lab.e)))
+                st.button(_("Give each its best rate"), on_click=tune)
     if lab.folded_away:
         return
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from samples import ROOT, SHARP, cases, run_case
 
 import gd_core as gd
-from gd_core.explore.basins import basin_map, census, spread
+from gd_core.explore.basins import basin_map, census, nearest, spread
 from gd_core.explore.survey import grid, minima
 from gd_core.optimizers import OPTIMIZERS
 
@@ -175,3 +175,10 @@ def test_random_starts_never_change():
 def test_the_engine_loads_no_interface():
     code = "import sys, gd_core; print([name for name in ('streamlit', 'plotly', 'pandas') if name in sys.modules])"
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).strip() == "[]"
+
+
+@given(st.integers(0, 999), st.integers(1, 150), st.sampled_from([1e-90, 1, 1e90]), st.sampled_from([0, 1e6]))
+def test_the_nearest_minimum_is_found_at_any_scale_and_offset(seed, count, scale, offset):
+    dice = np.random.default_rng(seed)
+    points, bottoms = ((dice.normal(size=(n, 2)) + offset) * scale for n in (700, count))
+    assert (nearest(points, bottoms) == np.linalg.norm(points[:, None] - bottoms, axis=-1).argmin(axis=1)).all()

@@ -1,4 +1,4 @@
-"""One server for a class: the caches, the queue and the helper process."""
+"""One server for a class: the caches and the helper processes."""
 
 import gc
 import pickle
@@ -6,7 +6,6 @@ import subprocess
 import sys
 import weakref
 from concurrent.futures import ThreadPoolExecutor
-from threading import Event, Semaphore, Thread
 
 import numpy as np
 import psutil
@@ -15,65 +14,26 @@ from samples import ROOT
 from test_links import opened
 
 import gd_core as gd
-from gd_ui import backstage, engine, memory, turns
+from gd_ui import backstage, engine, memory
 from gd_ui.i18n import language
 from gd_ui.lessons import LESSONS
+from gd_ui.readers import link_from
 from gd_ui.scenes import ball, crowd, race, rates, valley
 from gd_ui.show import Show
-from gd_ui.turns import ABREAST, give_way, turn
+from gd_ui.uploads import Upload
 
 
 def test_bulky_runs_stay_within_their_shelf_and_push_out_nothing_else():
     f = engine.parse("x^2")
+    small = engine.Sweep(f, (((1,),),), (0.1, 0.2), gd.runs.Plan(50))
+    batch = engine.run(small)
     for start in range(16):
         engine.run(engine.Sweep(f, (((start,),),), tuple(np.linspace(0.1, 0.9, 600)), gd.runs.Plan(999)))
-    shelf = memory.remember_runs.entries
+    shelf = memory.remember_bulky.entries
     held = sum(batch.runs.points.nbytes + batch.runs.losses.nbytes for _size, batch in shelf.values())
     assert 0.5 * shelf.maxsize < held <= shelf.maxsize
     assert engine.parse("x^2") is f
-
-
-def test_a_heavy_request_is_overtaken_but_only_by_a_few_at_once():
-    entered, finish = Semaphore(0), Event()
-
-    def heavy():
-        with turn():
-            entered.release()
-            finish.wait(30)
-
-    threads = [Thread(target=heavy) for _ in range(ABREAST + 1)]
-    for thread in threads:
-        thread.start()
-    began = [entered.acquire(timeout=10) for _ in range(ABREAST)]
-    one_more = entered.acquire(timeout=0.5)
-    finish.set()
-    assert all(began)
-    assert not one_more
-    assert entered.acquire(timeout=10)
-
-
-def test_heavy_jobs_rest_while_a_light_one_works(monkeypatch):
-    for name, seconds in {"STINT": -1, "PATIENCE": 30, "REST": 30}.items():
-        monkeypatch.setattr(turns, name, seconds)
-    working, light_has_begun, light_is_done, seen = Semaphore(0), Event(), Event(), []
-
-    def heavy():
-        with turn():
-            give_way()
-            working.release()
-            light_has_begun.wait(30)
-            give_way()
-            seen.append(light_is_done.is_set())
-
-    with ThreadPoolExecutor() as threads:
-        for _ in range(ABREAST + 1):
-            threads.submit(heavy)
-            assert working.acquire(timeout=10)
-        with turn():
-            light_has_begun.set()
-            light_is_done.wait(0.3)
-            light_is_done.set()
-    assert seen == [True] * (ABREAST + 1)
+    assert engine.run(small) is batch
 
 
 def test_a_remembered_result_does_not_keep_its_formula_alive():
@@ -86,10 +46,12 @@ def test_a_remembered_result_does_not_keep_its_formula_alive():
 
 
 @pytest.fixture
-def helper(monkeypatch):
-    monkeypatch.setattr(backstage, "helper", None)
+def helpers(monkeypatch):
+    monkeypatch.setattr(backstage, "helpers", {})
+    monkeypatch.setattr(backstage, "role", backstage.role)
     yield backstage.start
-    backstage.helper.process.stdin.close()
+    for helper in backstage.helpers.values():
+        helper.process.stdin.close()
 
 
 SHOWS = [
@@ -98,10 +60,11 @@ SHOWS = [
     ("local_minima?f=x^2/10+sin(2x)&count=10&spread=random", crowd.many_starts, None),
     ("logistic_valley?data=1,0;2,1;3,0;4.1,1&batch=2&steps=50", valley.valley, valley.comparison),
     ("surfaces?f=x^2+3y^2&race=1&rate_adam=0.3&momentum=0.5", race.surface, None),
+    ("descent?f=x^4-3x^3+2&steps=20000", ball.one_ball, None),
 ]
 
 
-def test_the_helper_answers_a_whole_class_as_this_process_would(helper):
+def test_the_helpers_answer_a_whole_class_as_this_process_would(helpers):
     def answers(link, build, remark, reading):
         language.set(reading)
         show = Show(link.partition("?")[0], opened(link), build, remark)
@@ -110,7 +73,7 @@ def test_the_helper_answers_a_whole_class_as_this_process_would(helper):
     asked = [(*each, reading) for each in SHOWS for reading in ("en", "zh")]
     with ThreadPoolExecutor(len(asked)) as threads:
         here = list(threads.map(answers, *zip(*asked, strict=True)))
-        helper()
+        helpers()
         there = list(threads.map(answers, *zip(*asked, strict=True)))
     assert there == here
     assert here[0] != here[1]
@@ -123,28 +86,89 @@ def test_an_experiment_takes_its_table_along_only_if_it_uses_it():
     assert pickle.loads(pickle.dumps(without)).upload is None
 
 
-def test_a_killed_helper_is_replaced_and_its_jobs_are_done(helper):
+LONG_FORMULA = "+".join(f"sin({k}x)tanh(y+{k})" for k in range(1, 30))
+
+
+@pytest.mark.parametrize("lesson", LESSONS.values(), ids=LESSONS)
+def test_a_lesson_opens_on_a_light_experiment(lesson):
+    assert not lesson.read(link_from(lesson.opening)).heavy
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        f"surfaces?f={LONG_FORMULA}",
+        "descent?steps=50000",
+        "surfaces?race=1&steps=3000",
+        "logistic_valley?steps=22000",
+        "local_minima?f=x^2y^2",
+        "local_minima?count=200",
+    ],
+)
+def test_a_costly_loss_a_long_run_or_a_large_crowd_is_heavy(link):
+    assert opened(link).heavy
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs SIGSTOP")
+def test_light_jobs_are_done_while_heavy_ones_wait(helpers):
+    table = "x,y\n" + "".join(f"{i},{i % 2}\n" for i in range(1000))
+    busy = psutil.Process(helpers()[True].process.pid)
+    busy.suspend()
+    with ThreadPoolExecutor() as threads:
+        heavy = [threads.submit(opened, f"surfaces?f={LONG_FORMULA}"), threads.submit(Upload(table).read)]
+        try:
+            light = threads.submit(lambda: Show("descent", opened("descent?f=x^4"), ball.one_ball).script()).result(60)
+            assert len(backstage.helpers[True].waiting) == len(heavy)
+        finally:
+            busy.resume()
+    assert "import numpy" in light
+    assert heavy[0].result().link["f"] == LONG_FORMULA
+    assert heavy[1].result().rows == 1000
+
+
+def test_a_refused_table_comes_back_from_a_helper_with_its_cause_and_its_columns(helpers):
+    helpers()
+    reading = Upload(b"hours,passed\n1,0\n{oops},1\n3,1\n4,0").read()
+    assert reading.columns == ("hours", "passed")
+    assert str(reading.error) == "Row 3, column “hours”: “{oops}” is not a number."
+    assert reading.error.values["cell"] == "{oops}"
+
+
+def test_a_formula_travels_as_code_and_needs_no_sympy():
+    code = (
+        "import pickle, sys, gd_ui.show; e = pickle.load(sys.stdin.buffer); "
+        "print(e.f.gradient([2.0])[0], e.steps, 'sympy' in sys.modules)"
+    )
+    sent = pickle.dumps(opened("descent?f=x^3+1/x&steps=7"))
+    assert subprocess.check_output([sys.executable, "-c", code], input=sent, cwd=ROOT).split() == [
+        b"11.75",
+        b"7",
+        b"False",
+    ]
+
+
+def test_a_killed_helper_is_replaced_and_its_jobs_are_done(helpers):
     show = Show("descent", opened("descent"), ball.one_ball)
-    script, first = show.script(), helper()
+    script, first = show.script(), helpers()[False]
     with ThreadPoolExecutor() as threads:
         scripts = [threads.submit(show.script) for _ in range(3)]  # the helper is still loading
         first.process.kill()
     assert [each.result() for each in scripts] == [script] * 3
-    assert backstage.helper is not first
+    assert backstage.helpers[False] is not first
 
 
-def test_a_job_that_fails_says_why_and_the_helper_lives_on(helper):
-    e, first = opened("descent"), helper()
+def test_a_job_that_fails_says_why_and_the_helper_lives_on(helpers):
+    e, first = opened("descent"), helpers()[False]
     with pytest.raises(RuntimeError, match="has no len"):
         Show("descent", e, len).script()
     assert "import numpy" in Show("descent", e, ball.one_ball).script()
-    assert backstage.helper is first
+    assert backstage.helpers[False] is first
 
 
-def test_the_helper_does_not_outlive_a_killed_server():
-    code = "from gd_ui import backstage; print(backstage.start().process.pid, flush=True); input()"
+def test_the_helpers_do_not_outlive_a_killed_server():
+    code = "from gd_ui import backstage; print(backstage.start()[True].process.pid, flush=True); input()"
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-c", code], cwd=ROOT, **pipes) as server:
         assert psutil.pid_exists(int(server.stdout.readline()))
         server.kill()
-        assert server.communicate(timeout=30)[1] == b""  # the helper shares this pipe, which ends when both have
+        assert server.communicate(timeout=30)[1] == b""  # the helpers share this pipe, which ends when all have

@@ -149,7 +149,7 @@ def _read_workbook(content: bytes) -> Rows:
 
 
 def _read_text(text: str) -> tuple[Rows, str]:
-    text = io.StringIO(text.lstrip("\ufeff"), newline=None).read()  # any line ends become \n
+    text = re.sub(r"\r\n?", "\n", text.lstrip("\ufeff"))
     text = re.sub(r"(?m)^(```\w*|(?=.*---)[|: -]+)$", "", text)  # Markdown's fences and rules
     lines = islice(re.finditer(r"\S.{0,1000}", text), SAMPLE)
     votes = Counter(filter(None, (_separator(line[0]) for line in lines)))
@@ -180,7 +180,7 @@ def _separator(line: str) -> str | None:
 
 
 def _records(text: str, separator: str) -> Iterator[list[str]]:
-    lines: Iterable[str] = io.StringIO(text)
+    lines: Iterable[str] = (line[0] for line in re.finditer(r".*\n|.+", text))  # StringIO takes 4 bytes a character
     if separator == " ":
         lines = map(str.strip, lines)
     row = 1

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gd_core.explore.survey import Window, distinct, extent, grid
-from gd_core.objective import Array, Indices, Objective, norm
+from gd_core.objective import Array, Indices, Objective, dot, norm
 from gd_core.outcomes import Outcome, Verdict
 from gd_core.runs import end_points
 from gd_core.terrain import curvatures
@@ -58,12 +58,10 @@ def basin_map(f: Objective, starts: Array, rates: Array, steps: int, minima: Arr
     ends = end_points(f, every_start, α[:, 0], steps)
     if not len(minima):
         return np.full((len(rates), len(starts)), -1)
-    rows, left = np.zeros(len(ends), dtype=int), norm(ends - minima[0])
-    for row, minimum in enumerate(minima):
-        rows, left = np.where(norm(ends - minimum) < left, row, rows), np.minimum(norm(ends - minimum), left)
+    rows = nearest(ends, minima)
     bottoms, floors, bends = minima[rows], f.value(minima)[rows], curvatures(f, minima)[rows]
     excess, fall = f.value(ends) - floors, np.abs(f.value(every_start) - floors)
-    way = norm(every_start - bottoms)
+    way, left = norm(every_start - bottoms), norm(ends - bottoms)
     # Where the minima form a line, any point of it will do, and only height can tell how far off that is.
     left = np.where(bends[:, 0] < 1e-7 * bends[:, -1], np.fmin(left, way * np.sqrt(np.abs(excess) / fall)), left)
     hop = α * f.gradient(ends)
@@ -71,6 +69,14 @@ def basin_map(f: Objective, starts: Array, rates: Array, steps: int, minima: Arr
     closing = norm(α * f.gradient(ends - hop)) < norm(hop) * (1 - 1e-9)
     arrived = (near_enough(left, way, excess, fall) & closing & (α[:, 0] * bends[:, -1] < 2)) | (left <= EXACT * way)
     return np.where(arrived, rows, -1).reshape(len(rates), len(starts))
+
+
+def nearest(points: Array, minima: Array) -> Indices:
+    """For each point, the row of the nearest minimum. Of |p - m|² = |p|² - 2p·m + |m|², only two terms depend on m."""
+    size = norm(minima - minima[0]).max() or 1  # in these units the squares keep their digits
+    p, m = (points - minima[0]) / size, (minima - minima[0]) / size
+    blocks = np.array_split(p, 1 + p.size * len(m) // 100_000)
+    return np.concatenate([(dot(m, m) - block @ (2 * m.T)).argmin(axis=1) for block in blocks])
 
 
 def chance_of_best(share: Array, starts: Array) -> Array:

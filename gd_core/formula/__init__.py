@@ -4,18 +4,18 @@ text -> `spelling` -> `tokens` -> `grammar` -> a `tree`, which `typeset` shows b
 the tree -> `stable` -> `calculus` -> `cheap` -> `program`, the NumPy code that descent runs.
 """
 
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass, field, fields
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 
 from gd_core.errors import FormulaError
-from gd_core.formula import calculus, grammar, program, typeset
+from gd_core.formula import grammar, program, typeset
 from gd_core.formula.cheap import cheapened
 from gd_core.formula.stable import stabilized
 from gd_core.formula.tokens import Scanner, equation
-from gd_core.formula.tree import Node, walk
+from gd_core.formula.tree import walk
 from gd_core.objective import Objective
 
 __all__ = ["MAX_LENGTH", "Formula", "parse", "parse_number"]
@@ -32,16 +32,22 @@ class Formula(Objective):
 
     text: str
     latex: str = field(compare=False, repr=False)  # as it was read, in the typed order
-    tree: Node = field(compare=False, repr=False)
 
     @cached_property
     def gradient_latex(self) -> tuple[str, ...] | None:
         """The derivative by each variable, or None if they are too long to show."""
-        slopes = calculus.derivatives(self.tree, self.variables)
+        from gd_core.formula import calculus
+
+        slopes = calculus.derivatives(grammar.read(_scan(self.text).tokens), self.variables)
         if any(slope.size > _MAX_SHOWN_SIZE or slope.height > _MAX_SHOWN_HEIGHT for slope in slopes):
             return None
         shown = tuple(typeset.latex(calculus.tidy(slope)) for slope in slopes)
         return shown if max(map(len, shown)) <= _MAX_SHOWN_LENGTH else None
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """It goes to another process as NumPy code, so that one need not load SymPy."""
+        facts = {each.name: getattr(self, each.name) for each in fields(self) if each.name not in ("J", "dJ")}
+        return partial(_compiled, **facts), ()
 
 
 def parse(text: str) -> Formula:
@@ -51,6 +57,8 @@ def parse(text: str) -> Formula:
     >>> f.gradient([5.0]), f.gradient_latex
     (array([275.]), ('4 x^{3} - 9 x^{2}',))
     """
+    from gd_core.formula import calculus  # here, as SymPy takes half a second and 35 MB to load
+
     scanner = _scan(text)
     if not scanner.tokens:
         raise FormulaError("Nothing was typed. Try a formula such as x^2.")
@@ -58,22 +66,22 @@ def parse(text: str) -> Formula:
     variables = _variables(scanner)
     stable = stabilized(tree)
     (value,), gradient = cheapened(stable), cheapened(*calculus.derivatives(stable, variables))
-    source = program.source(value, gradient, variables)
-    functions: dict[str, Any] = {"np": np}
-    exec(source, functions)  # printed from the tree: none of the typed text is in it
-    return Formula(
+    return _compiled(
+        program.source(value, gradient, variables),
         text=text,
         key=text,
-        tree=tree,
         latex=typeset.latex(tree),
         variables=variables,
-        J=functions["J"],
-        dJ=functions["dJ"],
-        source=source,
         calls=program.calls(gradient),
         work=program.work(value, gradient),
         smooth=not any(node.op in _KINKS and node.value is None for node in walk(tree)),
     )
+
+
+def _compiled(source: str, **facts: Any) -> Formula:
+    functions: dict[str, Any] = {"np": np}
+    exec(source, functions)  # printed from the tree: none of the typed text is in it
+    return Formula(source=source, J=functions["J"], dJ=functions["dJ"], **facts)
 
 
 def parse_number(text: str) -> float:

@@ -157,11 +157,12 @@ def test_a_scene_that_is_overtaken_leaves_the_player_as_it_is(visit):
     expect(page.get_by_role("button", name="Unpin")).to_be_visible()
 
 
-def test_nobody_notices_when_the_helper_process_is_killed(visit, server):
+def test_nobody_notices_when_the_helper_processes_are_killed(visit, server):
     page = visit("descent")
-    _server, helper = server.processes()
-    helper.kill()
+    _server, *helpers = server.processes()
+    for helper in helpers:
+        helper.kill()
     box(page).fill("1.234")
     box(page).press("Enter")
     expect(card(page)).to_contain_text("Diverged")
-    assert server.processes()[1] != helper
+    assert len(set(server.processes()[1:]) - set(helpers)) == 2
