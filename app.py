@@ -28,7 +28,8 @@ def home(visit: Visit) -> None:
         for number, lesson in enumerate(LESSONS.values(), 1):
             with st.container(border=True, width=248, height="stretch"):
                 st.image(thumbnail(lesson.path), width="stretch", alt=_(lesson.title))
-                st.page_link(f"pages/{lesson.path}.py", label=f"**{number}. {_(lesson.title)}**")
+                label = f"**{number}. {_(lesson.title)}**"
+                st.page_link(f"pages/{lesson.path}.py", label=label, query_params=visit.link_to(lesson))
                 st.markdown(_(lesson.point))
     st.page_link("pages/practice.py", label=_("**Then practise:** questions that never run out, marked as you go."))
 

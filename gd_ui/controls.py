@@ -50,7 +50,7 @@ class Controls:
                 act(new)
 
         def reported() -> None:
-            self.visit.echoes.hear(key, value, changed, old_address=st.query_params.to_dict() != self.visit.address)
+            self.visit.echoes.hear(key, value, changed, old_address=self.visit.bar.lags)
 
         # A widget whose code is still loading misses a value that is set for it, and falls back on its default.
         if widget is st.selectbox:

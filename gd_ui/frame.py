@@ -20,7 +20,7 @@ PAGE_CSS, PROJECTOR_CSS = ((Path(__file__).parent / name).read_text("utf-8") for
 def frame(title: str, body: Callable[[Visit], None], arrive: Callable[[Visit], object]) -> None:
     """Show a page. `arrive` reads the address; a control in the body reruns only that and the body."""
     visit = current()
-    visit.arriving = False  # a browser that asks for the same page again is there
+    visit.bar.arriving = False  # a browser that asks for the same page again is there
     arrive(visit)
     i18n.language.set(visit.reading)
     st.set_page_config(f"{_(title)} · Descent Lab", "📉", layout="wide")
@@ -47,9 +47,12 @@ def _header(visit: Visit) -> None:
         visit.acted = True
         setattr(visit, name, value)
 
-    lessons = {f"pages/{lesson.path}.py": _(lesson.title) for lesson in LESSONS.values()}
-    for script, label in {"app.py": "**Descent Lab**", **lessons, "pages/practice.py": _("Practice")}.items():
-        st.page_link(script, label=label, query_params=visit.manner)
+    pages = {path: (f"pages/{path}.py", _(lesson.title)) for path, lesson in LESSONS.items()}
+    pages = {"home": ("app.py", "**Descent Lab**"), **pages, "practice": ("pages/practice.py", _("Practice"))}
+    for page, (script, label) in pages.items():
+        here = page == visit.page
+        query = visit.link_to(LESSONS[page]) if page in LESSONS and not here else visit.manner
+        st.page_link(script, label=label, query_params=query, disabled=here)
     st.space("stretch")
     if visit.page in LESSONS or visit.presenting:
         label = _("Leave projector") if visit.presenting else _("Projector")
@@ -69,7 +72,7 @@ def url_of(link: Link) -> str:
 
 
 def _share(visit: Visit) -> None:
-    link = {name: text for name, text in (visit.written or {}).items() if name != "present"}
+    link = {name: text for name, text in (visit.bar.meant or {}).items() if name != "present"}
     if visit.page in LESSONS and "challenge" in LESSONS[visit.page].settings:
         as_challenge = st.toggle(
             _("As a challenge: find a rate that reaches the minimum in time"), link.get("challenge") == "1"

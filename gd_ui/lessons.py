@@ -1,13 +1,14 @@
 """The pages: their names, the settings that their links hold, and what they open on."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from gd_core import Dataset
 from gd_ui.backstage import run_there
 from gd_ui.experiment import CURVES, RACERS, Experiment
 from gd_ui.i18n import N_
 from gd_ui.landscapes import BOWL, SHARP, TWO_VALLEYS
-from gd_ui.readers import Link
+from gd_ui.readers import Link, link_from
 
 SOUGHT = {"window", "start", "rate", *CURVES}  # where a link has none, it takes a survey of the loss
 WEIGHTY = {"f", "data", "model", "standardise", "batch", "steps", "view", "race"}  # these decide the amount of work
@@ -27,6 +28,11 @@ class Lesson:
     @property
     def settings(self) -> list[str]:
         return [*self.names.split(), "hide"]
+
+    @cached_property
+    def first_link(self) -> Link:
+        """The opening, with every setting spelt out."""
+        return self.read(link_from(self.opening)).link
 
     def read(self, link: Link, before: Link | None = None, upload: Dataset | None = None) -> Experiment:
         before = before or {}

@@ -1,7 +1,7 @@
 """All that a lesson's page wants computed about its scene. It is done backstage, where the runs are kept."""
 
 from collections.abc import Callable, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import gd_core as gd
 from gd_core.objective import Array
@@ -12,8 +12,18 @@ from gd_ui.i18n import _
 from gd_ui.player.projector import Projector
 from gd_ui.player.scene import Scene
 
-# What stands in a saved file for `Visit.exchange`.
-NO_VISIT = {"session": "", "ack": 0, "showing": 0, "greeted": True, "presenting": False, "rejected": {}}
+
+@dataclass(frozen=True)
+class Exchange:
+    """What the player must know of a visit. The defaults are for a saved file, which has none."""
+
+    session: str = ""
+    ack: int = 0
+    showing: int = 0
+    greeted: bool = True
+    recalled: bool = False
+    presenting: bool = False
+    rejected: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -28,19 +38,20 @@ class Show:
         return self.e.heavy
 
     @run_there
-    def message(self, exchange: dict[str, object], known: Set[str], *, draft: bool) -> tuple[bytes, set[str], str]:
+    def message(self, exchange: Exchange, known: Set[str], *, draft: bool) -> tuple[bytes, set[str], str]:
         """For a player that holds the `known` parts; the parts that it will then hold; and the remark."""
         e, projector = self.e, self._projector(draft)
         labels = {} if e.challenge else projector.scene.switches
         switches = [{"setting": name, "label": text, "on": getattr(e, name)} for name, text in labels.items()]
-        described = projector.describe(self.page, hidden=e.hide) | exchange
+        described = projector.describe(self.page, hidden=e.hide) | vars(exchange)
         message, parts = wire.message(described | {"link": e.link, "switches": switches}, known)
         return message, parts, self.remark(e) if self.remark else ""
 
     @run_there
     def recording(self) -> bytes:
         """For a player with no server to ask, and so with no switches."""
-        return wire.message(self._projector().describe(self.page, hidden=self.e.hide, saved=True) | NO_VISIT)[0]
+        described = self._projector().describe(self.page, hidden=self.e.hide, saved=True)
+        return wire.message(described | vars(Exchange()))[0]
 
     @run_there
     def challenge(self) -> str:

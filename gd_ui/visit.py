@@ -8,12 +8,13 @@ from secrets import token_hex
 import streamlit as st
 
 import gd_core as gd
-from gd_ui import address
+from gd_ui.address import AddressBar, written
 from gd_ui.echoes import Echoes
 from gd_ui.experiment import RACERS, Experiment, window_around
 from gd_ui.i18n import LANGUAGES, best_match
 from gd_ui.lessons import LESSONS, Lesson
 from gd_ui.readers import Link, link_from, one_of
+from gd_ui.show import Exchange
 
 TYPED = {"f", "start", "starts", "window", "steps", "tolerance", "count", "seed", "batch", "schedule", *RACERS}
 TIED_TO_THE_LOSS = re.compile(r"window|starts?|rate.*|redo.*")
@@ -28,12 +29,7 @@ class Visit:
     upload: gd.Dataset | None = None  # a table too large for a link
     language: str = ""  # empty until chosen: then the browser's
     presenting: bool = False
-    page: str = ""
-    address: Link | None = None  # as the browser has it
-    written: Link | None = None  # the experiment that it stands for, in full
-    left: Link | None = None  # the address on the page before
-    arriving: bool = False  # the browser may not have moved to this page's path yet
-    retracing: bool = False
+    bar: AddressBar = field(default_factory=AddressBar)
     acted: bool = False  # this rerun comes from a control, whose copy of the address may be out of date
     echoes: Echoes = field(default_factory=Echoes)
     unfolded: dict[str, bool] = field(default_factory=dict)
@@ -48,6 +44,10 @@ class Visit:
     parts: set[str] = field(default_factory=set)
 
     @property
+    def page(self) -> str:
+        return self.bar.page
+
+    @property
     def reading(self) -> str:
         return self.language or best_match(st.context.locale)
 
@@ -56,20 +56,23 @@ class Visit:
         """The settings that hold on every page."""
         return ({"lang": self.language} if self.language else {}) | ({"present": "1"} if self.presenting else {})
 
+    def link_to(self, lesson: Lesson) -> Link:
+        """In full: an address that had to be rewritten on arrival would be a second entry in the browser's history."""
+        link = self.links.get(lesson.path) or lesson.first_link
+        return written({name: link[name] for name in lesson.settings if name in link}) | self.manner
+
     def arrive(self, page: str, settings: Collection[str] = ()) -> Link:
         """The page's settings in the link that the visitor came by; none if it is the one that we wrote."""
         if self.echoes.settle(alone=page == self.page and not self.acted):
             self.acted = True
-        query, acted, self.acted = st.query_params.to_dict(), self.acted, False
-        if page == self.page and (acted or query in (self.address, self.left)):
+        acted, self.acted = self.acted, False
+        if (link := self.bar.follow(page, acted=acted)) is None:
             return {}
-        if page == self.page:  # the Back or Forward button
+        if self.bar.retracing:
             self.language, self.presenting = "", False
         else:
-            self.parts, self.written, self.left = set(), None, self.address
-            self.arriving = bool(self.page)
-        self.retracing, self.page, self.address = page == self.page, page, query
-        self.problems, self.draft, link = {}, False, address.received({} if query == self.left else query)
+            self.parts = set()
+        self.problems, self.draft = {}, False
         for name, text in link.items():
             try:
                 if name == "lang":
@@ -83,15 +86,7 @@ class Visit:
         return {name: text for name, text in link.items() if name in settings}
 
     def publish(self, link: Link) -> None:
-        """Write the experiment to the address bar. Each write is an entry in the browser's history."""
-        query = address.written(link) | self.manner
-        # Rewriting an address that the Back button came to would make that button lead nowhere.
-        if self.retracing:
-            self.retracing, self.written = False, query
-        elif query != self.written and not (self.draft or self.arriving):
-            if not query == self.address == st.query_params.to_dict():
-                st.query_params.from_dict(query)
-            self.written = self.address = query  # only now, as Streamlit may stop the rerun at either line above
+        self.bar.write(written(link) | self.manner, passing=self.draft)
 
     def read(self, lesson: Lesson, link: Link, before: Link) -> Experiment:
         """Make a link the lesson's experiment, as far as its values are sound."""
@@ -106,7 +101,9 @@ class Visit:
             link = (self.links.get(lesson.path) or link_from(lesson.opening)) | link
         first = lesson.path not in self.links
         experiment = self.read(lesson, link, {})
-        if first and link == link_from(lesson.opening):
+        if first and (
+            link == link_from(lesson.opening) or (self.bar.arriving and experiment.link == lesson.first_link)
+        ):
             self.unchosen = experiment.link
         return experiment
 
@@ -145,16 +142,14 @@ class Visit:
         if changes.keys() == {"start"} and "window" in tried.link:
             tried.link["window"] = window_around(tried.window, [tried.start])
 
-    def exchange(self) -> dict[str, object]:
-        """What the player must know of this visit."""
-        state = {"session": self.id, "ack": self.ack, "showing": self.showing, "greeted": self.greeted}
+    def exchange(self) -> Exchange:
         rejected = {name: text for name, (text, _error) in self.problems.items()}
-        recalled = self.recalled and not self.arriving  # if not, the player greets us, which shows that it is there
-        return state | {"recalled": recalled, "presenting": self.presenting, "rejected": rejected}
+        recalled = self.recalled and not self.bar.arriving  # if not, the player greets us, which shows that it is there
+        return Exchange(self.id, self.ack, self.showing, self.greeted, recalled, self.presenting, rejected)
 
     def hear(self, edit: dict[str, object]) -> None:
         """A message from the player."""
-        self.acted, self.arriving = True, False
+        self.acted, self.bar.arriving = True, False
         if edit.get("resend"):
             self.parts = set()
         match edit:

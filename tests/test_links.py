@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 import gd_core as gd
 from gd_ui import address
+from gd_ui.address import AddressBar
 from gd_ui.lessons import LESSONS
 from gd_ui.player.projector import Projector
 from gd_ui.readers import link_from
@@ -116,7 +117,7 @@ def test_no_link_raises(data, lesson):
 
 
 def visiting(path):
-    visit = Visit(page=path)
+    visit = Visit(bar=AddressBar(path))
     visit.read(LESSONS[path], link_from(LESSONS[path].opening), {})
     return visit
 

@@ -19,7 +19,7 @@ from gd_ui.i18n import language
 from gd_ui.lessons import LESSONS
 from gd_ui.readers import link_from
 from gd_ui.scenes import ball, crowd, race, rates, valley
-from gd_ui.show import Show
+from gd_ui.show import Exchange, Show
 from gd_ui.uploads import Upload
 
 
@@ -68,7 +68,7 @@ def test_the_helpers_answer_a_whole_class_as_this_process_would(helpers):
     def answers(link, build, remark, reading):
         language.set(reading)
         show = Show(link.partition("?")[0], opened(link), build, remark)
-        return show.message({}, set(), draft=False), show.csv(), show.script()
+        return show.message(Exchange(), set(), draft=False), show.csv(), show.script()
 
     asked = [(*each, reading) for each in SHOWS for reading in ("en", "zh")]
     with ThreadPoolExecutor(len(asked)) as threads:

@@ -53,7 +53,7 @@ class Projector:
         self.cuts = {runner.id: self._cut(runner, marks) for runner in scene.runners}
 
     def describe(self, page: str, *, hidden: bool = False, saved: bool = False) -> dict[str, object]:
-        """The scene as `web/types.js` has it, but for what `Visit.exchange` adds."""
+        """The scene as `web/types.js` has it, but for the `Exchange`."""
         scene = self.scene
         movable = self.hints and (not saved or self.live.get("start"))  # any other start takes a server
         return {

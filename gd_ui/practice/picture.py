@@ -28,4 +28,4 @@ def scene(setup: Setup, picture: str, answered: bool) -> Scene:
 def show(visit: Visit, key: str, setup: Setup, picture: str, answered: bool, saved: Link) -> None:
     projector = Projector(scene(setup, picture, answered), hints=False)
     described = projector.describe("practice", hidden=picture == "start" and not answered)
-    component.mount(wire.message(described | visit.exchange() | {"link": saved})[0], key, visit.hear)
+    component.mount(wire.message(described | vars(visit.exchange()) | {"link": saved})[0], key, visit.hear)

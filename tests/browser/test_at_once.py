@@ -113,7 +113,9 @@ def test_an_edit_made_on_leaving_stays_out_of_the_next_lesson(visit, press):
     expect_link(page, f="x1^2+2x2^2", rate="0.1")
     page.go_back()
     wait_for_the_line(page)
-    expect(page.get_by_role("textbox", name="Formula")).to_have_value("x1^2+2x2^2")
+    # If the edit's reply came first, the history has an entry with the new path and the old query.
+    formula = "x1^2+2x2^2" if "/surfaces" in page.url else "x^2"
+    expect(page.get_by_role("textbox", name="Formula")).to_have_value(formula)
     expect(page.get_by_role("alert")).to_have_count(0)
 
 

@@ -73,11 +73,20 @@ def test_the_back_button_retraces_the_changes_and_then_leaves(visit):
     expect_link(page, rate="0.37")
     page.go_back()
     expect(box(page)).to_have_value("0.2")
-    for _ in range(2):
-        settle(page)
-        page.go_back()
-        page.wait_for_timeout(500)
+    settle(page)
+    page.go_back()
     expect(page.get_by_role("heading", name="See gradient descent")).to_be_visible()
+
+
+def test_each_lesson_is_one_step_in_the_history_and_its_own_link_leads_nowhere(visit):
+    page = visit("descent?f=x^4+x&start=1&rate=0.1&steps=9&window=-2,2")
+    for name, formula in (("Surfaces", "x1^2+2x2^2"), ("1-D descent", "x^4+x"), ("1-D descent", "x^4+x")):
+        page.get_by_role("link", name=name).click(force=True)
+        expect(page.get_by_role("textbox", name="Formula")).to_have_value(formula)
+        settle(page)
+        expect_link(page, f=formula)
+    page.go_back()
+    expect(page.get_by_role("textbox", name="Formula")).to_have_value("x1^2+2x2^2")
 
 
 def test_share_gives_the_same_run_and_a_challenge(visit, server):
