@@ -61,3 +61,13 @@ def test_a_summit_needs_another_start():
 )
 def test_nothing_is_offered_where_nothing_helps(formula, start, rate):
     assert advice(formula, start, rate) is None
+
+
+def test_a_run_that_oscillates_is_not_sent_to_a_wider_swing():
+    i = np.arange(200)
+    f = gd.logistic_loss(gd.Dataset(20 + i % 10, i % 10 + 7 * i % 6 > 7))
+    sweep = gd.descend_many(f, [0, 0], [0.005, 0.01, 0.02, 0.03, 0.05, 0.07, 0.08, 0.09], 3000)
+    for run in sweep:
+        if run.outcome is gd.Outcome.OSCILLATING:
+            cure = remedy(run, sweep, np.zeros((1, 2)), may_redo=False)
+            assert cure.rate < run.rate

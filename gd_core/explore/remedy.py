@@ -36,6 +36,8 @@ def standing(run: Run) -> tuple[int, float, float]:
         return 0, run.verdict.arrival, float(run.losses[-1])
     if run.outcome in (Outcome.DIVERGED, Outcome.UNDEFINED):
         return 2, 0, run.rate
+    if run.outcome is Outcome.OSCILLATING:  # a wide swing may happen to end on its low side
+        return 1, 0, float(run.losses[-max(2, run.steps // 10) :].max())
     return 1, 0, float(run.losses[-1])
 
 
