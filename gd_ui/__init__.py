@@ -17,7 +17,7 @@ gc.set_threshold(10_000, 10, 10)
 
 # Each change has a thread of its own. By default, glibc gives threads their own heaps and keeps large freed blocks
 # in them, which wastes 80 MB in a class.
-if platform.libc_ver()[0] == "glibc":
+if sys.platform == "linux" and platform.libc_ver()[0] == "glibc":
     M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8
     for option, value in {M_ARENA_MAX: 1, M_MMAP_THRESHOLD: 2**20, M_TRIM_THRESHOLD: 2**23}.items():
         ctypes.CDLL(None).mallopt(option, value)

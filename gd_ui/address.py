@@ -51,7 +51,8 @@ class AddressBar:
 
 
 def received(query: Link) -> Link:
-    return _with_spaces_as("+", query)
+    link = _with_spaces_as("+", query)
+    return link | {"f": link["f"].replace("\u00a0", " ")} if "f" in link else link
 
 
 def written(link: Link) -> Link:

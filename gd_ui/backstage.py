@@ -18,7 +18,7 @@ from functools import wraps
 from importlib import import_module
 from subprocess import PIPE, Popen
 from threading import Lock, Thread
-from typing import IO, Concatenate, ParamSpec, Protocol, TypeVar, cast
+from typing import IO, Concatenate, Literal, ParamSpec, Protocol, TypeVar, cast
 
 from gd_ui.i18n import language
 
@@ -65,34 +65,38 @@ class Helper:
         self.process.wait()
 
 
-role = "alone"  # of this process
+role: Literal["alone", "server", "light helper", "heavy helper"] = "alone"  # of this process
 helpers: dict[bool, Helper] = {}  # by whether their jobs are heavy
 _hiring = Lock()
 
 
-def start() -> dict[bool, Helper]:
-    """The helpers, with a new one in place of any that has been killed."""
+def start() -> None:
     global role
     role = "server"
+    helper(heavy=False)
+    helper(heavy=True)
+
+
+def helper(*, heavy: bool) -> Helper:
+    """A new one takes the place of any that has been killed."""
     with _hiring:
-        for heavy in (False, True):
-            if heavy not in helpers or helpers[heavy].gone:
-                helpers[heavy] = Helper(heavy)
-        return helpers
+        if heavy not in helpers or helpers[heavy].gone:
+            helpers[heavy] = Helper(heavy)
+        return helpers[heavy]
 
 
 def run_there(function: Callable[Concatenate[W, P], T]) -> Callable[Concatenate[W, P], T]:
-    """Once there are helpers, have one run this function: which one, its first argument says. All must be picklable."""
+    """On a server, a helper runs this function: which one, its first argument says. All must be picklable."""
 
     @wraps(function)
     def ask(subject: W, /, *args: P.args, **kwargs: P.kwargs) -> T:
-        if not helpers:
+        if role != "server":
             return function(subject, *args, **kwargs)
         job = pickle.dumps((language.get(), ask, (subject, *args), kwargs))
         try:
-            answer = start()[subject.heavy].do(job)
+            answer = helper(heavy=subject.heavy).do(job)
         except BrokenPipeError:
-            answer = start()[subject.heavy].do(job)
+            answer = helper(heavy=subject.heavy).do(job)
         result, failure = pickle.loads(answer)
         if failure:
             raise RuntimeError(failure)

@@ -191,7 +191,7 @@ class Experiment:
         upload: gd.Dataset | None = None,
         parsed: gd.Formula | None = None,
     ) -> None:
-        """`parsed` is the link's formula, if it has been read already."""
+        """`parsed` is given in a helper process: the formula that the server has already chosen and read."""
         self.names, self.before, self.usual, self.upload, self.parsed = names, before, usual, upload, parsed
         self.given = {name: text for name, text in link.items() if name in names and text.strip()}
         self.texts: Link = {}
@@ -256,8 +256,8 @@ class Experiment:
 
     @property
     def heavy(self) -> bool:
-        if "starts" in self.names and (self.size == 2 or self.balls * self.steps > 10_000):
-            return True  # a map of basins, or many paths
+        if "starts" in self.names and (self.size == 2 or max(self.balls, 10) * self.steps > 10_000):
+            return True  # a costly map of basins, or many paths
         return engine.is_heavy(self.loss, self.steps, self.turns)
 
     @property

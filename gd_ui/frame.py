@@ -31,11 +31,14 @@ def frame(title: str, body: Callable[[Visit], None], arrive: Callable[[Visit], o
         with navigation:
             _header(visit)
     visit.acted = True  # the address has been read
+    framed = visit.manner, visit.recalled
 
     # A new server knows none of the page's fragments until it has run the page. A browser that reconnects asks for
     # that only if a fragment has a timer, hence this one.
     @st.fragment(key="page", run_every=24 * 3600)
     def rerunnable() -> None:
+        if (visit.manner, visit.recalled) != framed:  # the header is out of date
+            st.rerun()
         i18n.language.set(visit.reading)
         body(visit)
 

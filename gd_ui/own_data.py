@@ -30,6 +30,7 @@ class Desk:
     error: gd.DataError | None = None
     upload: Upload | None = None
     reading: Reading = field(default_factory=Reading)
+    set_aside: bool = False  # other data has come since, or the upload's rows have been edited
     # The editor keeps its own edits on top of the rows that it was given, so other rows take a new edition of it.
     edition: int = 0
     given: Rows = field(default_factory=list)
@@ -45,7 +46,8 @@ def _desk() -> Desk:
 def own_data(lab: Lab) -> None:
     desk = _desk()
     if desk.in_use != _data_in_use(lab):  # an experiment or the Back button has brought its own
-        desk.in_use, desk.edited, desk.error, desk.typed = _data_in_use(lab), None, None, None
+        desk.in_use, desk.set_aside = _data_in_use(lab), True
+        desk.edited = desk.error = desk.typed = None
     models = {"logistic": _("Logistic regression"), "linear": _("Linear regression")}
     more = {"options": list(models), "format_func": models.get}
     lab.control(st.segmented_control, "model", _("Model"), lab.e.model, lambda model: _remodel(lab, model), **more)
@@ -59,7 +61,10 @@ def own_data(lab: Lab) -> None:
         label = _("Or paste two columns, then click outside the box")
         st.text_area(label, key="pasted", persist_state="session", on_change=receive, args=(lab, "pasted"))
         if desk.upload and desk.reading.columns:
-            _columns(lab, desk.upload, desk.reading)
+            if desk.set_aside:
+                st.button(_("Back to this table"), on_click=lab.callback(_take), args=(lab, desk.reading))
+            else:
+                _columns(lab, desk.upload, desk.reading)
         if desk.error:
             st.error(literal(explain(desk.error)))
 
@@ -72,8 +77,10 @@ def _remodel(lab: Lab, model: str) -> None:
     """A table that was refused for one model may suit the other."""
     desk = _desk()
     lab.visit.change({"model": model})
-    if desk.upload and desk.error:
+    if desk.error and desk.upload and not desk.set_aside:
         _take(lab, desk.reading)
+    elif desk.typed:
+        _use_typed(lab, desk.typed)
 
 
 def _receive(lab: Lab, key: str) -> None:
@@ -87,10 +94,11 @@ def _receive(lab: Lab, key: str) -> None:
 
 def _take(lab: Lab, reading: Reading, model: str | None = None) -> None:
     desk = _desk()
-    desk.reading, desk.error = reading, reading.error
+    desk.reading, desk.error, desk.set_aside = reading, reading.error, False
     try:
         if reading.data:
             _use(lab, reading.data, model)
+            desk.edited = None  # the editor starts afresh, even if it was given the same rows before
     except gd.DataError as error:
         desk.error = error
 
@@ -116,7 +124,13 @@ def _columns(lab: Lab, upload: Upload, reading: Reading) -> None:
 
     x, y, classes = reading.x, reading.y, reading.data and reading.data.classes
     with st.container(horizontal=True):
-        choice("x", _("Column for x"), reading.columns, x, lambda new: upload.read((new, y)))
+        choice(
+            "x",
+            _("Column for x"),
+            reading.columns,
+            x,
+            lambda new: upload.read((new, y), classes[1] if classes else None),
+        )
         choice("y", _("Column for y"), reading.columns, y, lambda new: upload.read((x, new)))
         if classes and lab.e.model == "logistic":
             choice("positive", _("Label that counts as 1"), sorted(classes), classes[1], partial(upload.read, (x, y)))
@@ -148,8 +162,7 @@ def _editor(lab: Lab) -> None:
 
 
 def _restore(lab: Lab) -> None:
-    desk = _desk()
-    desk.upload = desk.in_use = None
+    _desk().in_use = None
     lab.visit.change({"data": EXAM, "model": "logistic"})
 
 
@@ -158,7 +171,13 @@ def _edit(lab: Lab, edits: dict[str, Any]) -> None:
     changed, deleted, added = edits["edited_rows"], edits["deleted_rows"], edits["added_rows"]
     rows = [row | changed.get(i, {}) for i, row in enumerate(desk.given) if i not in deleted] + added
     desk.typed = [{name: row.get(name) for name in "xy"} for row in rows or [{}]]
-    spelt = (tuple("" if value is None else repr(value) for value in row.values()) for row in desk.typed)
+    desk.set_aside = True
+    _use_typed(lab, desk.typed)
+
+
+def _use_typed(lab: Lab, rows: Rows) -> None:
+    desk = _desk()
+    spelt = (tuple("" if value is None else repr(value) for value in row.values()) for row in rows)
     cells = {number: row for number, row in enumerate(spelt, 1) if any(row)}
     try:
         if len(cells) < 2:

@@ -1,6 +1,7 @@
 """Reads a pasted or uploaded table backstage, so that the server's own process holds two of its columns at most."""
 
 import io
+import pickle
 from dataclasses import dataclass, replace
 
 import gd_core as gd
@@ -38,7 +39,7 @@ class Upload:
     def read(self, columns: tuple[str, str] | None = None, positive: str | None = None) -> Reading:
         reading = Reading()
         try:
-            table = _table(self.content)
+            table: Table = pickle.loads(_packed_table(self.content))
             x, y = columns or default_columns(table)
             reading = Reading(table.columns, len(table.rows), table.skipped, x, y)
             return replace(reading, data=to_dataset(table, x, y, positive))
@@ -47,5 +48,6 @@ class Upload:
 
 
 @remember_bulky
-def _table(content: str | bytes) -> Table:
-    return read_table(io.StringIO(content) if isinstance(content, str) else io.BytesIO(content))
+def _packed_table(content: str | bytes) -> bytes:
+    """Kept for the next choice of columns. Packed, even the largest table fits its shelf."""
+    return pickle.dumps(read_table(io.StringIO(content) if isinstance(content, str) else io.BytesIO(content)))

@@ -145,7 +145,15 @@ class Visit:
     def exchange(self) -> Exchange:
         rejected = {name: text for name, (text, _error) in self.problems.items()}
         recalled = self.recalled and not self.bar.arriving  # if not, the player greets us, which shows that it is there
-        return Exchange(self.id, self.ack, self.showing, self.greeted, recalled, self.presenting, rejected)
+        return Exchange(
+            session=self.id,
+            ack=self.ack,
+            showing=self.showing,
+            greeted=self.greeted,
+            recalled=recalled,
+            presenting=self.presenting,
+            rejected=rejected,
+        )
 
     def hear(self, edit: dict[str, object]) -> None:
         """A message from the player."""

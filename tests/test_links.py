@@ -87,6 +87,7 @@ def test_a_plus_typed_into_a_link_is_a_plus(query, formula):
 def test_a_product_written_with_a_space_stays_a_product():
     query = urlencode(address.written({"f": "x y"}))
     assert opened(f"surfaces?{query}").f.value([2, 5]) == 10
+    assert opened(f"surfaces?{query}").link["f"] == "x y"
 
 
 @pytest.mark.parametrize(

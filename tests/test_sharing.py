@@ -11,10 +11,11 @@ import numpy as np
 import psutil
 import pytest
 from samples import ROOT
+from students import heaviest_table
 from test_links import opened
 
 import gd_core as gd
-from gd_ui import backstage, engine, memory
+from gd_ui import backstage, engine, memory, uploads
 from gd_ui.i18n import language
 from gd_ui.lessons import LESSONS
 from gd_ui.readers import link_from
@@ -46,7 +47,7 @@ def test_a_remembered_result_does_not_keep_its_formula_alive():
 
 
 @pytest.fixture
-def helpers(monkeypatch):
+def start(monkeypatch):
     monkeypatch.setattr(backstage, "helpers", {})
     monkeypatch.setattr(backstage, "role", backstage.role)
     yield backstage.start
@@ -64,7 +65,7 @@ SHOWS = [
 ]
 
 
-def test_the_helpers_answer_a_whole_class_as_this_process_would(helpers):
+def test_the_helpers_answer_a_whole_class_as_this_process_would(start):
     def answers(link, build, remark, reading):
         language.set(reading)
         show = Show(link.partition("?")[0], opened(link), build, remark)
@@ -73,7 +74,7 @@ def test_the_helpers_answer_a_whole_class_as_this_process_would(helpers):
     asked = [(*each, reading) for each in SHOWS for reading in ("en", "zh")]
     with ThreadPoolExecutor(len(asked)) as threads:
         here = list(threads.map(answers, *zip(*asked, strict=True)))
-        helpers()
+        start()
         there = list(threads.map(answers, *zip(*asked, strict=True)))
     assert there == here
     assert here[0] != here[1]
@@ -103,6 +104,7 @@ def test_a_lesson_opens_on_a_light_experiment(lesson):
         "logistic_valley?steps=22000",
         "local_minima?f=x^2y^2",
         "local_minima?count=200",
+        "local_minima?steps=5000",
     ],
 )
 def test_a_costly_loss_a_long_run_or_a_large_crowd_is_heavy(link):
@@ -110,9 +112,10 @@ def test_a_costly_loss_a_long_run_or_a_large_crowd_is_heavy(link):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs SIGSTOP")
-def test_light_jobs_are_done_while_heavy_ones_wait(helpers):
+def test_light_jobs_are_done_while_heavy_ones_wait(start):
     table = "x,y\n" + "".join(f"{i},{i % 2}\n" for i in range(1000))
-    busy = psutil.Process(helpers()[True].process.pid)
+    start()
+    busy = psutil.Process(backstage.helper(heavy=True).process.pid)
     busy.suspend()
     with ThreadPoolExecutor() as threads:
         heavy = [threads.submit(opened, f"surfaces?f={LONG_FORMULA}"), threads.submit(Upload(table).read)]
@@ -126,12 +129,20 @@ def test_light_jobs_are_done_while_heavy_ones_wait(helpers):
     assert heavy[1].result().rows == 1000
 
 
-def test_a_refused_table_comes_back_from_a_helper_with_its_cause_and_its_columns(helpers):
-    helpers()
+def test_a_refused_table_comes_back_from_a_helper_with_its_cause_and_its_columns(start):
+    start()
     reading = Upload(b"hours,passed\n1,0\n{oops},1\n3,1\n4,0").read()
     assert reading.columns == ("hours", "passed")
     assert str(reading.error) == "Row 3, column “hours”: “{oops}” is not a number."
     assert reading.error.values["cell"] == "{oops}"
+
+
+def test_the_widest_table_is_read_once_for_all_choices_of_columns(monkeypatch):
+    upload = Upload(heaviest_table(1, more_columns=63))
+    first = upload.read()
+    monkeypatch.setattr(uploads, "read_table", None)
+    assert upload.read(("y", "x")).data.y.tolist() == first.data.x.tolist()
+    assert max(size for size, _value in memory.remember_bulky.entries.values()) < 25e6  # the heavy helper has 32 MB
 
 
 def test_a_formula_travels_as_code_and_needs_no_sympy():
@@ -147,9 +158,11 @@ def test_a_formula_travels_as_code_and_needs_no_sympy():
     ]
 
 
-def test_a_killed_helper_is_replaced_and_its_jobs_are_done(helpers):
+def test_a_killed_helper_is_replaced_and_its_jobs_are_done(start):
     show = Show("descent", opened("descent"), ball.one_ball)
-    script, first = show.script(), helpers()[False]
+    script = show.script()
+    start()
+    first = backstage.helper(heavy=False)
     with ThreadPoolExecutor() as threads:
         scripts = [threads.submit(show.script) for _ in range(3)]  # the helper is still loading
         first.process.kill()
@@ -157,18 +170,19 @@ def test_a_killed_helper_is_replaced_and_its_jobs_are_done(helpers):
     assert backstage.helpers[False] is not first
 
 
-def test_a_job_that_fails_says_why_and_the_helper_lives_on(helpers):
-    e, first = opened("descent"), helpers()[False]
+def test_a_job_that_fails_says_why_and_the_helper_lives_on(start):
+    start()
+    e, first = opened("descent"), backstage.helper(heavy=False)
     with pytest.raises(RuntimeError, match="has no len"):
         Show("descent", e, len).script()
     assert "import numpy" in Show("descent", e, ball.one_ball).script()
     assert backstage.helpers[False] is first
 
 
-def test_the_helpers_do_not_outlive_a_killed_server():
-    code = "from gd_ui import backstage; print(backstage.start()[True].process.pid, flush=True); input()"
+def test_a_helper_does_not_outlive_a_killed_server():
+    code = "from gd_ui import backstage; print(backstage.helper(heavy=True).process.pid, flush=True); input()"
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-c", code], cwd=ROOT, **pipes) as server:
         assert psutil.pid_exists(int(server.stdout.readline()))
         server.kill()
-        assert server.communicate(timeout=30)[1] == b""  # the helpers share this pipe, which ends when all have
+        assert server.communicate(timeout=30)[1] == b""  # the helper shares this pipe, which ends when both have

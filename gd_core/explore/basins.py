@@ -75,7 +75,7 @@ def nearest(points: Array, minima: Array) -> Indices:
     """For each point, the row of the nearest minimum. Of |p - m|² = |p|² - 2p·m + |m|², only two terms depend on m."""
     size = norm(minima - minima[0]).max() or 1  # in these units the squares keep their digits
     p, m = (points - minima[0]) / size, (minima - minima[0]) / size
-    blocks = np.array_split(p, 1 + p.size * len(m) // 100_000)
+    blocks = np.array_split(p, 1 + len(p) * len(m) // 50_000)  # each block's distances fit the processor's cache
     return np.concatenate([(dot(m, m) - block @ (2 * m.T)).argmin(axis=1) for block in blocks])
 
 

@@ -64,6 +64,13 @@ def test_moving_about_and_reloading_lose_nothing(visit):
     page.reload()
     page.get_by_role("link", name="1-D descent").first.click()
     expect_link(page, rate="0.37")
+    page.get_by_role("link", name="Practice").click()
+    expect_link(page, q="1")
+    page.reload()
+    back = page.get_by_role("link", name="1-D descent")
+    expect(back).to_have_attribute("href", re.compile("rate=0.37"))
+    back.click()
+    expect(box(page)).to_have_value("0.37")
 
 
 def test_the_back_button_retraces_the_changes_and_then_leaves(visit):

@@ -10,6 +10,14 @@ def upload(page, text, name="table.csv"):
     page.locator("input[type=file]").set_input_files({"name": name, "mimeType": "text/csv", "buffer": text})
 
 
+def choose(page, label, option):
+    options = page.get_by_label(label)
+    options.scroll_into_view_if_needed()
+    page.wait_for_timeout(500)  # scrolling closes an open list
+    options.click()
+    page.get_by_role("option", name=option, exact=True).click()
+
+
 def edit(page, row, column, text):
     grid, cell = page.get_by_test_id("stDataFrame"), {"x": {"x": 150, "y": 500}[column], "y": 15 + 35 * row}
     grid.hover(position=cell)
@@ -32,11 +40,7 @@ def test_a_file_from_a_chinese_excel(visit):
     upload(page, (ROOT / "tests/cases/datasets/excel_china.csv").read_bytes())
     expect(card(page)).to_contain_text("minimum at (−6.189, 1.529)")
     expect_link(page, data="2,0;7,1;4,1;1,0;5,1;4.5,0")
-    labels = page.get_by_label("Label that counts as 1")
-    labels.scroll_into_view_if_needed()
-    page.wait_for_timeout(500)  # scrolling closes an open list
-    labels.click()
-    page.get_by_role("option", name="否").click()
+    choose(page, "Label that counts as 1", "否")
     expect(card(page)).to_contain_text("minimum at (6.189, −1.529)")
 
 
@@ -112,6 +116,46 @@ def test_a_second_file_is_read_by_its_own_columns(visit):
     upload(page, b"a,b,c\n1,5,0\n2,7,1\n3,8,0\n4,9,1", "second.csv")
     expect(page.get_by_label("Column for y")).to_have_value("c")
     expect_link(page, data="5,0;7,1;8,0;9,1", model="logistic")
+
+
+def test_a_refused_edit_is_tried_again_with_the_other_model_and_the_file_can_be_had_back(visit):
+    page = visit("logistic_valley")
+    unfold(page, "Your own data")
+    upload(page, b"a,b\n1,0\n2,1\n3,0\n4,1")
+    expect_link(page, data="1,0;2,1;3,0;4,1")
+    settle(page)
+    edit(page, 1, "y", "2")
+    expect(page.get_by_role("alert")).to_contain_text("two values")
+    page.get_by_role("radio", name="Linear regression").click()
+    expect_link(page, data="1,2;2,1;3,0;4,1", model="linear")
+    expect(page.get_by_role("alert")).to_have_count(0)
+    expect(page.get_by_label("Column for x")).to_have_count(0)
+    page.get_by_role("button", name="Back to this table").click()
+    expect_link(page, data="1,0;2,1;3,0;4,1")
+
+
+def test_the_chosen_label_outlives_another_x_and_is_not_shown_beside_other_data(visit):
+    page = visit("logistic_valley")
+    unfold(page, "Your own data")
+    upload(page, b"a,b,c\n5,4,no\n2,3,yes\n3,7,no\n4,1,yes")
+    expect_link(page, data="5,0;2,1;3,0;4,1")
+    choose(page, "Label that counts as 1", "no")
+    expect_link(page, data="5,1;2,0;3,1;4,0")
+    choose(page, "Column for x", "b")
+    expect_link(page, data="4,1;3,0;7,1;1,0")
+    settle(page)
+    page.go_back()
+    expect(page.get_by_role("button", name="Back to this table")).to_be_visible()
+    expect(page.get_by_label("Column for x")).to_have_count(0)
+
+
+def test_the_header_follows_a_change_of_language_that_comes_with_a_paste(visit):
+    page = visit("logistic_valley")
+    unfold(page, "Your own data")
+    page.get_by_label("Or paste").fill("1,0\n2,1\n3,0")
+    page.get_by_role("button", name="中文").click()
+    expect(page.get_by_role("link", name="曲面")).to_be_visible()
+    expect_link(page, data="1,0;2,1;3,0", lang="zh")
 
 
 def test_an_emptied_table_can_be_filled_again_or_restored(visit):
