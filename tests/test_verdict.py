@@ -180,6 +180,12 @@ def test_a_run_is_judged_alone_as_in_a_batch(formula, start, options):
         assert gd.descend(f, start, run.rate, 40, 1e-6, **options).verdict.reason is run.verdict.reason
 
 
+def test_each_run_of_a_long_sweep_arrives_when_theory_says():
+    rates = np.geomspace(0.001, 0.4, 80)
+    sweep = gd.descend_many(gd.parse("x^2+y^2"), [3, -4], rates, 3000)
+    assert [run.verdict.arrival for run in sweep] == np.ceil(np.log(0.02) / np.log(1 - 2 * rates)).tolist()
+
+
 def test_the_minimum_and_arrival_are_the_true_ones():
     verdict = gd.descend(gd.parse("x^4-4x^2+x"), [-2], 0.01, 200).verdict
     assert (*verdict.minimum, verdict.floor) == pytest.approx((-1.472998, -5.444192), abs=1e-6)

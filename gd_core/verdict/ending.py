@@ -110,10 +110,14 @@ class Ending(Trail):
     def arrivals(self, chosen: Mask) -> Indices:
         """The step from which each chosen run stays near its bottom."""
         n, radius = self.n[chosen], (NEAR * self.way + self.rounding)[chosen]
-        offsets = (self.runs.points.take(self.which[chosen], axis=1) - self.bottom[chosen]) / radius[:, None]
-        steps = np.arange(len(offsets))[:, None]
-        away = (np.einsum("ijk,ijk->ij", offsets, offsets) > 1) & (steps <= n)
-        return np.asarray(np.minimum((away * (steps + 1)).max(axis=0), n))
+        which, bottom, arrivals = self.which[chosen], self.bottom[chosen], np.zeros_like(n)
+        block = 1 + 30_000 // (1 + len(n))  # as many steps as fit the processor's cache
+        for first in range(0, n.max(initial=0) + 1, block):
+            offsets = self.runs.points[first : first + block].take(which, axis=1) - bottom
+            steps = first + np.arange(len(offsets))[:, None]
+            away = (sum((offset / radius) ** 2 for offset in np.unstack(offsets, axis=-1)) > 1) & (steps <= n)
+            arrivals = np.maximum(arrivals, (away * (steps + 1)).max(axis=0))
+        return np.asarray(np.minimum(arrivals, n))
 
     # At some other place where the slope is 0?
 
