@@ -13,6 +13,7 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 PAGES = ("descent", "learning_rate", "local_minima", "logistic_valley", "surfaces", "practice")
 RATES = (0.01, 0.02, 0.03, 0.05, 0.07, 0.1, 0.12, 0.15, 0.17, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1)
+PAUSE = 0.15  # seconds between one student's changes: Streamlit may tidy up after it has answered
 
 
 class Student:
@@ -197,12 +198,13 @@ async def cost_of_interactions(server, page, turns=60):
     student, dice = Student(server, page), random.Random(page)
     await student.arrive()
     await student.act(dice)
+    await asyncio.sleep(PAUSE)
     sizes, before = [], _cpu_seconds(server)
     for _ in range(turns):
         student.received = 0
         await student.act(dice)
         sizes.append(student.received)
-    await asyncio.sleep(0.3)  # Streamlit may tidy up after it has answered
+        await asyncio.sleep(PAUSE)
     assert not student.errors
     cpu = (_cpu_seconds(server) - before) / turns
     await student.socket.close()
