@@ -106,10 +106,12 @@ class Lab(Controls):
 
     def _mount(self) -> None:
         visit = self.visit
+        # Even if empty, or the player beneath it would be rebuilt. It goes ahead of the work, as Streamlit pauses
+        # after whatever it sends, and the picture would wait for that.
+        above = st.container(key="remark")
         message, visit.parts, remark = self.show.message(visit.exchange(), visit.parts, draft=visit.draft)
-        with st.container(key="remark"):  # even if empty, or the player beneath it would be rebuilt
-            if remark:
-                st.markdown(remark)
+        if remark:
+            above.markdown(remark)
         component.mount(message, f"player {self.lesson.path}", self.callback(self._hear))
 
     def _hear(self, edit: dict[str, object]) -> None:
