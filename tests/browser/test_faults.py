@@ -165,4 +165,6 @@ def test_nobody_notices_when_the_helper_processes_are_killed(visit, server):
     box(page).fill("1.234")
     box(page).press("Enter")
     expect(card(page)).to_contain_text("Diverged")
+    heavy = visit("descent?f=x^2&start=1&rate=0.1&steps=30000")
+    expect(card(heavy)).to_contain_text("Converged")
     assert len(set(server.processes()[1:]) - set(helpers)) == 2

@@ -23,7 +23,7 @@ def edit(page, row, column, text):
     grid.hover(position=cell)
     frame(page)  # the grid ignores a click that arrives together with the pointer
     if text:
-        grid.dblclick(position=cell)
+        grid.dblclick(position=cell, delay=60)  # the first click takes the focus a frame later
         page.locator("#portal input").fill(text)
     else:
         grid.click(position=cell)

@@ -86,6 +86,8 @@ def test_a_runaway_leaves_the_axes_alone_and_zoom_survives(visit):
     expect(card(page)).to_contain_text("发散")
     assert plot.evaluate(axes) == zoomed
     page.locator("[data-title='重置视图']").first.click()
+    frame(page)
+    expect(page.locator(".dl-sketch")).to_have_count(0)
     assert plot.evaluate(axes)[0] == [-12, 12]
 
 
