@@ -106,13 +106,12 @@ class Lab(Controls):
 
     def _mount(self) -> None:
         visit = self.visit
-        # Even if empty, or the player beneath it would be rebuilt. It goes ahead of the work, as Streamlit pauses
-        # after whatever it sends, and the picture would wait for that.
-        above = st.container(key="remark")
+        # Streamlit pauses after whatever it sends, so nothing is sent between the work and its picture.
+        above = st.container(key="remark")  # even if empty, or the player beneath it would be rebuilt
         message, visit.parts, remark = self.show.message(visit.exchange(), visit.parts, draft=visit.draft)
+        component.mount(message, f"player {self.lesson.path}", self.callback(self._hear))
         if remark:
             above.markdown(remark)
-        component.mount(message, f"player {self.lesson.path}", self.callback(self._hear))
 
     def _hear(self, edit: dict[str, object]) -> None:
         visit = self.visit
