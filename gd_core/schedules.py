@@ -67,7 +67,7 @@ class Redo(Schedule):
     late_rate: float
 
     def rate(self, α: Array, k: int) -> Array:
-        return α if k < self.after else np.full(α.shape, self.late_rate, float)
+        return α if k < self.after else np.full_like(α, self.late_rate)
 
 
 @dataclass(frozen=True)

@@ -115,6 +115,7 @@ class Ending(Trail):
         for first in range(0, n.max(initial=0) + 1, block):
             offsets = self.runs.points[first : first + block].take(which, axis=1) - bottom
             steps = first + np.arange(len(offsets))[:, None]
+            # In radii, squares are safe to sum, and twice as quick as `norm`.
             away = (sum((offset / radius) ** 2 for offset in np.unstack(offsets, axis=-1)) > 1) & (steps <= n)
             arrivals = np.maximum(arrivals, (away * (steps + 1)).max(axis=0))
         return np.asarray(np.minimum(arrivals, n))
