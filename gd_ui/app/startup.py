@@ -1,0 +1,69 @@
+"""All that a server does to its own process, and the start of its workers. Importing anything does none of it."""
+
+import ctypes
+import gc
+import os
+import platform
+import socket
+from ipaddress import IPv4Address
+from threading import Condition
+from urllib.parse import urlsplit
+
+import psutil
+import streamlit as st
+from cachetools import cached
+from gd_ui.compute import cache
+
+from gd_ui.app import workers
+
+# Most of a class's runs are light. Where cores are short, they go first.
+LIGHT = workers.Allowance(seconds=10, megabytes=400, cache_share=1)
+HEAVY = workers.Allowance(seconds=60, megabytes=400, cache_share=0.4, niceness=10)
+SERVER_CACHE_SHARE = 1 / 8
+
+
+@cached({}, condition=Condition())
+def start() -> None:
+    """Does its work once, however many pages call it."""
+    # For the workers: on a large table NumPy's own threads gain little, and spin on cores that the class needs.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    workers.start(LIGHT, HEAVY)
+    cache.resize(SERVER_CACHE_SHARE)
+
+    # A change makes thousands of short-lived objects. By default, Python then stops everyone every few seconds to
+    # search the whole class's memory for garbage.
+    gc.set_threshold(10_000, 10, 10)
+
+    # Each change has a thread of its own. By default, glibc gives threads their own heaps and keeps large freed
+    # blocks in them.
+    if platform.libc_ver()[0] == "glibc":
+        trim_threshold, mmap_threshold, arena_max = -1, -3, -8
+        for option, value in {arena_max: 1, mmap_threshold: 2**20, trim_threshold: 2**23}.items():
+            ctypes.CDLL(None).mallopt(option, value)
+
+
+def address_for_others(url: str) -> str:
+    """A link to localhost, as a phone on the same network can open it. Any other link is returned as it is."""
+    parts = urlsplit(url)
+    listening_on = st.get_option("server.address") or "0.0.0.0"
+    if not _is_local(parts.hostname or "") or listening_on not in ("0.0.0.0", "::"):
+        return url
+    host = _network_address()
+    return parts._replace(netloc=f"{host}:{parts.port}" if parts.port else host).geturl() if host else url
+
+
+def _is_local(host: str) -> bool:
+    return host in ("localhost", "127.0.0.1", "::1", "0.0.0.0")
+
+
+def _network_address() -> str | None:
+    """From the system's list of interfaces, so nothing is sent. Wi-Fi and Ethernet come before virtual ones."""
+    state = psutil.net_if_stats()
+    found = [
+        (not name.lower().startswith(("wl", "wi-fi", "en", "eth")), IPv4Address(each.address))
+        for name, addresses in psutil.net_if_addrs().items()
+        for each in addresses
+        if each.family == socket.AF_INET and name in state and state[name].isup
+    ]
+    usable = [(virtual, address) for virtual, address in found if not (address.is_loopback or address.is_link_local)]
+    return str(min(usable, key=lambda each: each[0])[1]) if usable else None
