@@ -9,8 +9,13 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
+from gd_core.dataset.data import Dataset, check_inputs, spell, third_label
 from gd_core.dataset.table import MISSING, OUTCOMES, SAMPLE, Source, Table, fold, read_table, readings, shorten
 from gd_core.errors import DataError
+
+__all__ = ["Dataset", "default_columns", "read_dataset", "to_dataset"]
+
+Inputs = str | Sequence[str] | None
 
 MAX_MAGNITUDE = 1e15
 
@@ -21,44 +26,12 @@ NEGATION = re.compile(r"(not?|non|un|in|dis|nicht|不|未|非|没有?|无)[-_]?"
 IDENTIFIER = re.compile(r"(?i:(.*[ _])?id|index|idx|no\.?|nr\.?|row|#|unnamed: 0)|.*([a-z]I[dD]|序号|编号|学号)")
 
 
-@dataclass(frozen=True, eq=False)
-class Dataset:
-    """Points (x, y). A y of numbers keeps them; a y of words holds 0 and 1."""
-
-    x: NDArray[np.float64]
-    y: NDArray[np.float64]
-    x_name: str = "x"
-    y_name: str = "y"
-    classes: tuple[str, str] | None = None  # the label that counts as 0, and the one that counts as 1
-    positive_value: float | None = None  # the y that counts as 1, if not the larger
-    row_numbers: tuple[int, ...] = ()  # in the file, for messages
-
-    def __post_init__(self) -> None:
-        for name in ("x", "y"):
-            object.__setattr__(self, name, np.asarray(getattr(self, name), dtype=float))
-
-    @property
-    def labels(self) -> NDArray[np.float64]:
-        """y as 0 and 1, for logistic regression.
-
-        >>> Dataset([2, 7, 4], [-1, 1, 1]).labels
-        array([0., 1., 1.])
-        """
-        values = np.unique(self.y)
-        if len(values) > 2:
-            cells = [_spell(value) for value in self.y]
-            raise _third_label(cells, self.row_numbers or range(1, len(cells) + 1), self.y_name)
-        if self.positive_value is not None:
-            return np.where(self.y == self.positive_value, 1.0, 0.0)
-        return np.where(self.y > (values[0] if len(values) == 2 else 0), 1.0, 0.0)
-
-
-def read_dataset(source: Source, x: str | None = None, y: str | None = None, positive: str | None = None) -> Dataset:
+def read_dataset(source: Source, x: Inputs = None, y: str | None = None, positive: str | None = None) -> Dataset:
     """Read two columns of a CSV, TSV or xlsx file. `positive` is the label that counts as 1."""
     return to_dataset(read_table(source), x, y, positive)
 
 
-def to_dataset(table: Table, x: str | None = None, y: str | None = None, positive: str | None = None) -> Dataset:
+def to_dataset(table: Table, x: Inputs = None, y: str | None = None, positive: str | None = None) -> Dataset:
     """Turn two columns into numbers, or name the first cell that prevents it."""
     if x is None or y is None:
         default_x, default_y = default_columns(table)
@@ -66,14 +39,16 @@ def to_dataset(table: Table, x: str | None = None, y: str | None = None, positiv
             x = default_y if y == default_x else default_x
         if y is None:
             y = default_x if x == default_y else default_y
-    xs = _numbers(table, x)
+    inputs = (x,) if isinstance(x, str) else tuple(x)
+    check_inputs(len(inputs))
+    xs = _numbers(table, x) if isinstance(x, str) else np.column_stack([_numbers(table, name) for name in x])
 
     if _is_numeric(table.column(y)):
         ys = _numbers(table, y)
         values = sorted(set(ys.tolist()))
         if len(values) > 2:
-            return Dataset(xs, ys, x, y, row_numbers=table.row_numbers)
-        names = [_spell(value) for value in values]
+            return Dataset(xs, ys, y_name=y, row_numbers=table.row_numbers, x_names=inputs)
+        names = [spell(value) for value in values]
         if positive is not None and _is_first(positive, names, y):
             names, values = names[::-1], values[::-1]
         one = values[1] if len(values) == 2 else None
@@ -85,7 +60,7 @@ def to_dataset(table: Table, x: str | None = None, y: str | None = None, positiv
         if len(names) == 1:
             ys[:] = fold(names[0]) not in NO if positive is None else fold(names[0]) == fold(positive)
         one = None
-    return Dataset(xs, ys, x, y, (names[0], names[1]) if len(names) == 2 else None, one, table.row_numbers)
+    return Dataset(xs, ys, "", y, (names[0], names[1]) if len(names) == 2 else None, one, table.row_numbers, inputs)
 
 
 def default_columns(table: Table) -> tuple[str, str]:
@@ -124,7 +99,7 @@ def _is_count(cells: list[str]) -> bool:
 
 def _label_likeness(cells: list[str], numeric: bool) -> int:
     """2 for a column of mostly 0/1, yes/no and the like; 1 for mostly two other words; else 0."""
-    counts = Counter(_spell(readings(cell).get(".", np.nan)) if numeric else fold(cell) for cell in cells if cell)
+    counts = Counter(spell(readings(cell).get(".", np.nan)) if numeric else fold(cell) for cell in cells if cell)
     most = max(3, 0.75 * len(cells))
     if sum(counts[word] for word in YES | NO | {"0", "1"}) >= most and (len(counts) > 1 or not numeric):
         return 2
@@ -149,8 +124,8 @@ def _numbers(table: Table, name: str) -> NDArray[np.float64]:
                     "Row {row}, column “{column}”: “{cell}” could mean {small} or {large}. "
                     "Remove the thousands separators, or add a fourth decimal.",
                     **_place(row, name, cell),
-                    small=_spell(min(option.values(), key=abs)),
-                    large=_spell(max(option.values(), key=abs)),
+                    small=spell(min(option.values(), key=abs)),
+                    large=spell(max(option.values(), key=abs)),
                 )
         if abs(value) > MAX_MAGNITUDE:
             raise DataError(
@@ -177,7 +152,7 @@ def _words(table: Table, name: str) -> list[str]:
                 raise _bad_cell(row, name, cell)
             first[fold(cell)] = cell
     if len(first) > 2:
-        raise _third_label([first[fold(cell)] for cell in cells], table.row_numbers, name)
+        raise third_label([first[fold(cell)] for cell in cells], table.row_numbers, name)
 
     def rank(word: str) -> tuple[bool, int, str]:
         negates = any(word.endswith(other) and NEGATION.fullmatch(word.removesuffix(other)) for other in first)
@@ -188,15 +163,13 @@ def _words(table: Table, name: str) -> list[str]:
 
 def _is_first(positive: str, names: list[str], column: str) -> bool:
     """Whether `positive` is the first of two labels, which would otherwise count as 0."""
-    wanted = {fold(positive), *map(_spell, readings(positive).values())}
+    wanted = {fold(positive), *map(spell, readings(positive).values())}
     found = [fold(name) in wanted for name in names]
     if found == [False, False]:
         raise DataError("Column “{column}” has no label “{label}”.", column=shorten(column), label=shorten(positive))
     return found == [True, False]
 
 
-def _spell(value: float) -> str:
-    return repr(float(value) + 0.0).removesuffix(".0")  # adding zero turns -0 into 0
 
 
 def _place(row: int, column: str, cell: str) -> dict[str, object]:
@@ -211,14 +184,3 @@ def _bad_cell(row: int, column: str, cell: str) -> DataError:
     return DataError("Row {row}, column “{column}”: “{cell}” is not a number.", **_place(row, column, cell))
 
 
-def _third_label(cells: list[str], rows: Sequence[int], column: str) -> DataError:
-    counts = Counter(cells)
-    (first, _), (second, _), (third, _) = counts.most_common(3)
-    return DataError(
-        "Labels must have two values, but column “{column}” has {count}. "
-        "Besides “{first}” and “{second}”, row {row} has “{cell}”.",
-        **_place(rows[cells.index(third)], column, third),
-        count=len(counts),
-        first=shorten(first),
-        second=shorten(second),
-    )

@@ -1,0 +1,66 @@
+"""A network's loss and its gradient. An exported script holds all that follows the imports, so it uses only NumPy.
+
+Signals have a row for each unit and a column for each row of the data. Any axes before those are separate runs.
+"""
+
+import numpy as np
+
+from gd_core.fit.model import Function, Loss
+from gd_core.objective import Array
+
+# Each activation, and its slope in terms of its own output.
+ACTIVATIONS: dict[str, tuple[Function, Function]] = {
+    "tanh": (np.tanh, lambda a: 1 - a * a),
+    "relu": (lambda z: np.maximum(z, 0), np.sign),
+    "sigmoid": (lambda z: (np.tanh(z / 2) + 1) / 2, lambda a: a * (1 - a)),
+}
+
+
+def unpack(θ: Array, sizes: tuple[int, ...]) -> list[tuple[Array, Array]]:
+    """Cut θ into each layer's weights and biases."""
+    layers = []
+    for i, units in enumerate(sizes[1:]):
+        count = units * sizes[i]
+        layers.append((θ[..., :count].reshape(*θ.shape[:-1], units, sizes[i]), θ[..., count : count + units]))
+        θ = θ[..., count + units :]
+    return layers
+
+
+def forward(layers: list[tuple[Array, Array]], x: Array, activation: str) -> list[Array]:
+    """The inputs, each hidden layer's output, and last the score."""
+    signals = [x.T]
+    for number, (weights, biases) in enumerate(layers, 1):
+        sums = weights @ signals[-1]
+        sums += biases[..., None]
+        signals.append(ACTIVATIONS[activation][0](sums) if number < len(layers) else sums)
+    return signals
+
+
+def backward(layers: list[tuple[Array, Array]], signals: list[Array], errors: Array, activation: str) -> list[Array]:
+    """The chain rule: from how the loss changes with the score, to how it changes with each layer's sums."""
+    deltas = [errors]
+    for i in range(len(layers) - 1, 0, -1):
+        deltas.insert(0, layers[i][0].mT @ deltas[0] * ACTIVATIONS[activation][1](signals[i]))
+    return deltas
+
+
+def network(sizes: tuple[int, ...], activation: str) -> Loss:
+    """The mean log-loss of a network with layers of these sizes."""
+
+    def loss(x: Array, y: Array) -> tuple[Function, Function]:
+        def J(θ: Array) -> Array:
+            margins = forward(unpack(θ, sizes), x, activation)[-1][..., 0, :] * (1 - 2 * y)
+            return np.asarray((np.maximum(margins, 0) + np.log1p(np.exp(-np.abs(margins)))).mean(axis=-1))
+
+        def dJ(θ: Array) -> Array:
+            layers = unpack(θ, sizes)
+            signals = forward(layers, x, activation)
+            errors = (ACTIVATIONS["sigmoid"][0](signals[-1]) - y) / len(y)
+            parts = []
+            for delta, signal in zip(backward(layers, signals, errors, activation), signals[:-1], strict=True):
+                parts += [(delta @ signal.mT).reshape(*θ.shape[:-1], -1), delta.sum(axis=-1)]
+            return np.concatenate(parts, axis=-1)
+
+        return J, dJ
+
+    return loss

@@ -1,0 +1,93 @@
+"""What all losses over the rows of a table share: predictions, and mini-batches."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from hashlib import sha256
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gd_core.dataset import Dataset
+from gd_core.errors import DataError
+from gd_core.objective import Array, Objective
+
+Function = Callable[[Array], Array]
+Loss = Callable[[Array, Array], tuple[Function, Function]]  # from rows x and y to J and dJ
+
+
+def minibatches(loss: Loss, x: Array, y: Array, size: int, seed: int) -> Iterator[Function]:
+    """The gradient on one handful of rows after another, shuffled anew on each pass through the data."""
+    shuffler = np.random.RandomState(seed)  # its sequence never changes, so neither does a shared link
+    while True:
+        order = shuffler.permutation(len(x))
+        for first in range(0, len(x), size):
+            chosen = order[first : first + size]
+            yield loss(x[chosen], y[chosen])[1]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Model(Objective):
+    """The loss of a model on some rows. Given `x` and `y`, its `source` defines `loss`, `J` and `dJ`."""
+
+    data: Dataset = field(compare=False, repr=False)  # in the table's own units
+    x: Array = field(compare=False, repr=False)  # as descent sees it
+    y: Array = field(compare=False, repr=False)
+    loss: Loss = field(compare=False, repr=False)
+    classifies: bool = True
+    batch_size: int | None = None
+    seed: int = 0
+
+    def scores(self, points: ArrayLike, x: ArrayLike) -> Array:
+        """The model's output before any sigmoid, for each point, then each row of x in the table's units."""
+        raise NotImplementedError
+
+    def predict(self, points: ArrayLike, x: ArrayLike) -> Array:
+        """Like `scores`, but a classifier gives the probability of label 1."""
+        scores = self.scores(points, x)
+        return (np.tanh(scores / 2) + 1) / 2 if self.classifies else scores
+
+    def correct(self, point: ArrayLike) -> tuple[int, int]:
+        """How many rows a classifier gets right, and of how many. A probability of ½ or more says 1."""
+        if not self.classifies:
+            raise DataError("Only a classifier gets rows right or wrong.")
+        scores = self.scores(point, self.data.x)
+        return int(np.where(self.y == 1, scores >= 0, scores < 0).sum()), len(self.y)
+
+    def in_batches(self, size: int | None, seed: int = 0) -> Self:
+        """The same loss, with each step's gradient taken from `size` rows only."""
+        if size is not None and size < 1:
+            raise DataError("A batch needs at least one row.")
+        if size is None or size >= len(self.x):
+            return self
+        calls = self.calls + 40 * (not self.noisy)
+        return replace(self, key=f"{self.ground} {size} {seed}", batch_size=size, seed=seed, calls=calls)
+
+    def gradients(self) -> Iterator[Function]:
+        if self.batch_size is None:
+            return super().gradients()
+        return minibatches(self.loss, self.x, self.y, self.batch_size, self.seed)
+
+    @property
+    def ground(self) -> str:
+        return self.key.removesuffix(f" {self.batch_size} {self.seed}")
+
+    @property
+    def noisy(self) -> bool:
+        return self.batch_size is not None
+
+
+def as_rows(x: ArrayLike, data: Dataset) -> Array:
+    """x with a row for each case and a column for each of the data's inputs."""
+    array, names = np.asarray(x, dtype=float), data.x_names
+    if len(names) > 1 and array.shape[-1:] != (len(names),):
+        raise DataError("Each row needs one number for each of: {names}.", names=", ".join(names))
+    return array.reshape(-1, len(names))
+
+
+def fingerprint(data: Dataset, *arrays: Array) -> str:
+    """The same text for the same numbers under the same names."""
+    digest = sha256(repr((data.x_names, data.y_name, data.classes)).encode())
+    for array in (data.x, *arrays):
+        digest.update(array.tobytes())
+    return digest.hexdigest()

@@ -1,0 +1,220 @@
+"""Linear and logistic regression: a convex loss in one weight for each term, after the intercept."""
+
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from inspect import getsource
+from numbers import Real
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gd_core.dataset import Dataset
+from gd_core.errors import DataError
+from gd_core.fit.losses import logistic, penalised, squared, times
+from gd_core.fit.model import Loss, Model, as_rows, fingerprint
+from gd_core.fit.optimum import Design, Separation
+from gd_core.fit.terms import Scaling, check_degree, expand, term_names
+from gd_core.objective import Array
+
+_source = cache(getsource)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fit(Model):
+    """A regression's loss. `x` has a column for each term, or is flat if there is only one."""
+
+    model: Loss = field(compare=False, repr=False)  # `logistic` or `squared`, before any penalty
+    design: Design = field(compare=False, repr=False)
+    scaling: Scaling | None = field(compare=False, repr=False)  # None if the terms are used as they are
+    degree: int
+    ridge: float
+    summed: bool
+
+    @property
+    def terms(self) -> tuple[str, ...]:
+        """What each weight after the intercept multiplies."""
+        return term_names(self.data.x_names, self.degree)
+
+    def scores(self, points: ArrayLike, x: ArrayLike) -> Array:
+        weights, terms = np.asarray(points, dtype=float), expand(as_rows(x, self.data), self.degree)
+        with np.errstate(all="ignore"):
+            return weights[..., :1] + weights[..., 1:] @ (self.scaling.apply(terms) if self.scaling else terms).T
+
+    def in_data_units(self, points: ArrayLike) -> Array:
+        """Points as weights of the table's own columns, intercept first."""
+        weights = np.array(points, dtype=float)
+        return self.scaling.to_raw(weights) if self.scaling else weights
+
+    def from_data_units(self, weights: ArrayLike) -> Array:
+        points = np.array(weights, dtype=float)
+        return self.scaling.from_raw(points) if self.scaling else points
+
+    def hessian(self, points: Array, scale: ArrayLike = 1.0) -> Array:
+        """Exact, because differences fail where the weights are of very different sizes."""
+        rows, size = np.c_[np.ones(len(self.x)), self.x], len(self.variables)
+        if self.classifies:
+            bends = (1 - np.tanh(points.reshape(-1, size) @ rows.T / 2) ** 2) / 4
+            blocks = np.array_split(bends, 1 + bends.size * size // 2_000_000)  # to bound the memory
+            sums = np.concatenate([(rows.T * block[:, None]) @ rows for block in blocks]).reshape(*points.shape, size)
+        else:
+            sums = np.broadcast_to(rows.T @ rows, (*points.shape, size))
+        return np.asarray((sums / len(rows) + np.diag(self.penalties)) * (len(rows) if self.summed else 1))
+
+    @property
+    def penalties(self) -> Array:
+        """What the ridge adds to the curvature along each weight."""
+        return _penalties(self.ridge, self.design)
+
+    # The same regression, with one thing changed.
+
+    @cached_property
+    def standardised(self) -> "Fit | None":
+        """The loss on standardised terms, in the same batches. None if they already are."""
+        return None if self.scaling else self._changed(self.design.scaling, self.ridge)
+
+    def with_ridge(self, ridge: float) -> "Fit":
+        return self._changed(self.scaling, ridge)
+
+    def on(self, data: Dataset) -> "Fit":
+        """The mean loss of the same weights on other rows: scaled as the training rows were, and with no penalty."""
+        design = _design(data, self.degree, self.classifies)
+        return _fit(data, design, self.scaling, self.degree, ridge=0.0, summed=False)
+
+    def _changed(self, scaling: Scaling | None, ridge: float) -> "Fit":
+        fit = _fit(self.data, self.design, scaling, self.degree, ridge, self.summed)
+        return fit.in_batches(self.batch_size, self.seed)
+
+    # What is known without descending.
+
+    @property
+    def minimum(self) -> Array | None:
+        """None if the loss falls for ever. Of many equally good points, the one that plain descent from 0 reaches."""
+        return self._minimum
+
+    @cached_property
+    def _minimum(self) -> Array | None:
+        own = self.design.scaling
+        deviations = self.scaling.deviation if self.scaling else 1
+        best = self.design.minimum(self.penalties * np.r_[1, deviations / own.deviation] ** 2)
+        if best is None:
+            return None
+        best = self._from_design(best, own)
+        return best - best @ self.flat_directions.T @ self.flat_directions
+
+    @cached_property
+    def flat_directions(self) -> Array:
+        """Orthonormal rows: the directions in which the loss never changes. With none, a minimum is the only one."""
+        flat = self.design.flat_directions[: 0 if self.ridge else None]
+        return np.asarray(np.linalg.qr(self._from_design(flat, self.design.scaling).T)[0].T)
+
+    def nearest_minimum(self, points: ArrayLike) -> Array | None:
+        """The minimum closest to each point."""
+        if self.minimum is None:
+            return None
+        return self.minimum + np.asarray(points, dtype=float) @ self.flat_directions.T @ self.flat_directions
+
+    def _from_design(self, weights: Array, own: Scaling) -> Array:
+        return weights if self.scaling is own else self.from_data_units(own.to_raw(weights))
+
+    @property
+    def separation(self) -> Separation | None:
+        """How the classes lie, whatever the penalty. None for linear regression."""
+        return self.design.separation if self.classifies else None
+
+    @property
+    def constant_terms(self) -> tuple[str, ...]:
+        """Those that are the same in every row, and so do only what the intercept does."""
+        return tuple(name for name, same in zip(self.terms, self.design.scaling.constant, strict=True) if same)
+
+    @property
+    def duplicated_terms(self) -> tuple[tuple[str, str], ...]:
+        """Pairs of a term and a later one that repeats it, perhaps in other units."""
+        columns, names, pairs = self.design.factor.T[1:], self.terms, []
+        for later in np.flatnonzero(~self.design.scaling.constant):
+            gaps = np.minimum(*(np.linalg.norm(columns[:later] + sign * columns[later], axis=1) for sign in (1, -1)))
+            pairs += [(names[first], names[later]) for first in np.flatnonzero(gaps <= 2 * self.design.rounding)[:1]]
+        return tuple(pairs)
+
+    @property
+    def dependent_terms(self) -> tuple[str, ...]:
+        """All that can be made from the others and the intercept, as a total can from its parts."""
+        involved = np.abs(self.design.flat_directions[:, 1:]).max(axis=0, initial=0) > 1e-6
+        return tuple(name for name, dependent in zip(self.terms, involved, strict=True) if dependent)
+
+    @property
+    def underdetermined(self) -> bool:
+        """Whether there are more weights than rows."""
+        return len(self.variables) > len(self.y)
+
+
+def logistic_loss(data: Dataset, standardise: bool = False, degree: int = 1, ridge: float = 0.0) -> Fit:
+    """The mean log-loss of p = sigmoid(w0 + w1·x1 + …), plus ridge/(2n)·(w1² + …)."""
+    return _trained(data, standardise, degree, ridge, classifies=True, summed=False)
+
+
+def squared_loss(
+    data: Dataset, standardise: bool = False, degree: int = 1, ridge: float = 0.0, *, summed: bool = False
+) -> Fit:
+    """Half the mean squared error of y = w0 + w1·x1 + …, plus ridge/(2n)·(w1² + …). `summed` makes it n times that."""
+    return _trained(data, standardise, degree, ridge, classifies=False, summed=summed)
+
+
+def _trained(data: Dataset, standardise: bool, degree: int, ridge: float, classifies: bool, summed: bool) -> Fit:
+    design = _design(data, degree, classifies)
+    if np.ptp(data.x, axis=0).max() < 1e-30:
+        raise DataError("Every row has the same x, so no slope can be fitted. Add a row with another x.")
+    return _fit(data, design, design.scaling if standardise else None, degree, ridge, summed)
+
+
+def _design(data: Dataset, degree: int, classifies: bool) -> Design:
+    data.check()
+    check_degree(*data.inputs.shape, degree)
+    terms = expand(data.inputs, degree)
+    if not np.abs(terms).max() < 1e140:  # their squares must stay finite too
+        raise DataError("At degree {degree}, the terms are too large to compute. Use a lower degree.", degree=degree)
+    return Design(terms, data.labels if classifies else data.y.copy(), classifies)
+
+
+def _penalties(ridge: float, design: Design) -> Array:
+    rows, terms = design.terms.shape
+    return np.asarray(np.r_[0, np.full(terms, ridge / rows)])
+
+
+def _fit(data: Dataset, design: Design, scaling: Scaling | None, degree: int, ridge: float, summed: bool) -> Fit:
+    if not (isinstance(ridge, Real) and 0 <= ridge < np.inf):
+        raise DataError("The ridge penalty must be a finite number, 0 or more.")
+    rows, terms = design.terms.shape
+    x = scaling.apply(design.terms) if scaling else design.terms
+    x, ridge = x[:, 0] if terms == 1 else x, float(ridge)
+
+    model: Loss = logistic if design.classifies else squared
+    loss, code, sources = model, model.__name__, [_source(model)]
+    if ridge:
+        loss = penalised(loss, _penalties(ridge, design))
+        code = f"penalised({code}, np.array([0] + [{ridge!r} / {rows}] * {terms}))"
+        sources.append(_source(penalised))
+    if summed:
+        loss, code = times(loss, rows), f"times({code}, {rows})"
+        sources.append(_source(times))
+    J, dJ = loss(x, design.y)
+    return Fit(
+        variables=tuple(f"w{index}" for index in range(terms + 1)),
+        key=f"{code} {fingerprint(data, x, design.y)}",
+        J=J,
+        dJ=dJ,
+        source="\n\n".join([*sources, f"loss = {code}\nJ, dJ = loss(x, y)"]),
+        calls=5 + 2 * bool(ridge),
+        work=rows * (11.75 + terms / 4) if design.classifies else 30 + 9.75 * terms + terms**2 / 4,
+        convex=True,
+        data=data,
+        x=x,
+        y=design.y,
+        loss=loss,
+        classifies=design.classifies,
+        model=model,
+        design=design,
+        scaling=scaling,
+        degree=degree,
+        ridge=ridge,
+        summed=summed,
+    )
