@@ -41,14 +41,9 @@ def squared(x: Array, y: Array) -> tuple[Function, Function]:
     return J, dJ
 
 
-def penalised(loss: Loss, penalties: Array) -> Loss:
-    """The loss plus half of each weight's square times that weight's penalty."""
-
-    def with_penalty(x: Array, y: Array) -> tuple[Function, Function]:
-        J, dJ = loss(x, y)
-        return lambda θ: J(θ) + (penalties * θ * θ).sum(axis=-1) / 2, lambda θ: dJ(θ) + penalties * θ
-
-    return with_penalty
+def penalised(J: Function, dJ: Function, penalties: Array) -> tuple[Function, Function]:
+    """A loss plus half of each weight's square times that weight's penalty."""
+    return lambda θ: J(θ) + (penalties * θ * θ).sum(axis=-1) / 2, lambda θ: dJ(θ) + penalties * θ
 
 
 def times(loss: Loss, factor: float) -> Loss:

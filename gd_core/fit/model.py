@@ -47,10 +47,10 @@ class Model(Objective):
         scores = self.scores(points, x)
         return (np.tanh(scores / 2) + 1) / 2 if self.classifies else scores
 
-    def correct(self, point: ArrayLike) -> tuple[int, int]:
+    def correct(self, point: ArrayLike) -> tuple[int, int] | None:
         """How many rows a classifier gets right, and of how many. A probability of ½ or more says 1."""
         if not self.classifies:
-            raise DataError("Only a classifier gets rows right or wrong.")
+            return None
         scores = self.scores(point, self.data.x)
         return int(np.where(self.y == 1, scores >= 0, scores < 0).sum()), len(self.y)
 

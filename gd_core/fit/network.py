@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from importlib import import_module
 from inspect import getsource
 from itertools import pairwise
 from numbers import Integral
@@ -13,7 +14,6 @@ from numpy.typing import ArrayLike
 
 from gd_core.dataset import Dataset
 from gd_core.errors import DataError, InputError
-from gd_core.fit import backpropagation
 from gd_core.fit.backpropagation import ACTIVATIONS, backward, forward, network, unpack
 from gd_core.fit.model import Model, as_rows, fingerprint
 from gd_core.fit.terms import Scaling
@@ -22,7 +22,7 @@ from gd_core.objective import Array
 MAX_LAYERS = 3
 MAX_UNITS = 8
 
-_CODE = getsource(backpropagation).partition("Array\n\n")[2]  # all but its heading and imports
+_CODE = getsource(import_module(network.__module__)).partition("Array\n\n")[2]  # all but its heading and imports
 
 
 class Place(NamedTuple):
@@ -50,6 +50,7 @@ class Chain(NamedTuple):
 class Network(Model):
     """θ lists each layer's weights, a row for each unit, and then its biases."""
 
+    searchable: bool = False
     sizes: tuple[int, ...]  # inputs, each hidden layer, and the one output
     activation: str
     scaling: Scaling | None = field(compare=False, repr=False)
@@ -150,7 +151,6 @@ def _network(data: Dataset, hidden: tuple[int, ...], activation: str, scaling: S
         calls=20 * len(sizes) - 20,
         work=len(x) * (15 + 6 * sum(hidden) + len(names) / 4),
         smooth=activation != "relu" or not hidden,
-        searchable=False,
         data=data,
         x=x,
         y=y,

@@ -1,6 +1,6 @@
 """Linear and logistic regression: a convex loss in one weight for each term, after the intercept."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from inspect import getsource
 from numbers import Real
@@ -23,12 +23,14 @@ _source = cache(getsource)
 class Fit(Model):
     """A regression's loss. `x` has a column for each term, or is flat if there is only one."""
 
+    convex: bool = True
     model: Loss = field(compare=False, repr=False)  # `logistic` or `squared`, before any penalty
     design: Design = field(compare=False, repr=False)
     scaling: Scaling | None = field(compare=False, repr=False)  # None if the terms are used as they are
     degree: int
-    ridge: float
     summed: bool
+    ridge: float = 0.0
+    bare: "Fit | None" = field(compare=False, repr=False, default=None)  # the same without its penalty
 
     @property
     def terms(self) -> tuple[str, ...]:
@@ -62,27 +64,52 @@ class Fit(Model):
 
     @property
     def penalties(self) -> Array:
-        """What the ridge adds to the curvature along each weight."""
-        return _penalties(self.ridge, self.design)
+        """What the ridge adds to the mean loss's curvature along each weight."""
+        return np.asarray(np.r_[0, np.full(len(self.variables) - 1, self.ridge / len(self.y))])
 
     # The same regression, with one thing changed.
 
     @cached_property
     def standardised(self) -> "Fit | None":
         """The loss on standardised terms, in the same batches. None if they already are."""
-        return None if self.scaling else self._changed(self.design.scaling, self.ridge)
+        if self.scaling:
+            return None
+        fit = _fit(self.data, self.design, self.design.scaling, self.degree, self.summed)
+        return fit.with_ridge(self.ridge).in_batches(self.batch_size, self.seed)
 
     def with_ridge(self, ridge: float) -> "Fit":
-        return self._changed(self.scaling, ridge)
+        if not (isinstance(ridge, Real) and 0 <= ridge < np.inf):
+            raise DataError("The ridge penalty must be a finite number, 0 or more.")
+        bare, ridge = self.bare or self, float(ridge)
+        if ridge == self.ridge:
+            return self
+        if not ridge:
+            return bare.in_batches(self.batch_size, self.seed)
+        each = ridge if self.summed else ridge / len(self.y)
+        penalties = np.r_[0, np.full(len(self.variables) - 1, each)]
+        J, dJ = penalised(bare.J, bare.dJ, penalties)  # sharing its rows, so that many penalties cost no memory
+        code = f"penalties = np.array([0] + [{each!r}] * {len(penalties) - 1})"
+        fit = replace(
+            bare,
+            key=f"{bare.ground} ridge {ridge}",
+            J=J,
+            dJ=dJ,
+            loss=lambda x, y: penalised(*bare.loss(x, y), penalties),
+            source=bare.source.replace(
+                "\nJ, dJ = loss(x, y)",
+                f"\n\n\n{_source(penalised)}\n\n{code}\nbare = loss\n"
+                "loss = lambda x, y: penalised(*bare(x, y), penalties)\nJ, dJ = loss(x, y)",
+            ),
+            ridge=ridge,
+            bare=bare,
+            batch_size=None,
+        )
+        return fit.in_batches(self.batch_size, self.seed)
 
     def on(self, data: Dataset) -> "Fit":
         """The mean loss of the same weights on other rows: scaled as the training rows were, and with no penalty."""
         design = _design(data, self.degree, self.classifies)
-        return _fit(data, design, self.scaling, self.degree, ridge=0.0, summed=False)
-
-    def _changed(self, scaling: Scaling | None, ridge: float) -> "Fit":
-        fit = _fit(self.data, self.design, scaling, self.degree, ridge, self.summed)
-        return fit.in_batches(self.batch_size, self.seed)
+        return _fit(data, design, self.scaling, self.degree, summed=False)
 
     # What is known without descending.
 
@@ -163,7 +190,7 @@ def _trained(data: Dataset, standardise: bool, degree: int, ridge: float, classi
     design = _design(data, degree, classifies)
     if np.ptp(data.x, axis=0).max() < 1e-30:
         raise DataError("Every row has the same x, so no slope can be fitted. Add a row with another x.")
-    return _fit(data, design, design.scaling if standardise else None, degree, ridge, summed)
+    return _fit(data, design, design.scaling if standardise else None, degree, summed).with_ridge(ridge)
 
 
 def _design(data: Dataset, degree: int, classifies: bool) -> Design:
@@ -175,24 +202,13 @@ def _design(data: Dataset, degree: int, classifies: bool) -> Design:
     return Design(terms, data.labels if classifies else data.y.copy(), classifies)
 
 
-def _penalties(ridge: float, design: Design) -> Array:
-    rows, terms = design.terms.shape
-    return np.asarray(np.r_[0, np.full(terms, ridge / rows)])
-
-
-def _fit(data: Dataset, design: Design, scaling: Scaling | None, degree: int, ridge: float, summed: bool) -> Fit:
-    if not (isinstance(ridge, Real) and 0 <= ridge < np.inf):
-        raise DataError("The ridge penalty must be a finite number, 0 or more.")
+def _fit(data: Dataset, design: Design, scaling: Scaling | None, degree: int, summed: bool) -> Fit:
     rows, terms = design.terms.shape
     x = scaling.apply(design.terms) if scaling else design.terms
-    x, ridge = x[:, 0] if terms == 1 else x, float(ridge)
+    x = x[:, 0] if terms == 1 else x
 
     model: Loss = logistic if design.classifies else squared
     loss, code, sources = model, model.__name__, [_source(model)]
-    if ridge:
-        loss = penalised(loss, _penalties(ridge, design))
-        code = f"penalised({code}, np.array([0] + [{ridge!r} / {rows}] * {terms}))"
-        sources.append(_source(penalised))
     if summed:
         loss, code = times(loss, rows), f"times({code}, {rows})"
         sources.append(_source(times))
@@ -203,9 +219,8 @@ def _fit(data: Dataset, design: Design, scaling: Scaling | None, degree: int, ri
         J=J,
         dJ=dJ,
         source="\n\n".join([*sources, f"loss = {code}\nJ, dJ = loss(x, y)"]),
-        calls=5 + 2 * bool(ridge),
+        calls=5,
         work=rows * (11.75 + terms / 4) if design.classifies else 30 + 9.75 * terms + terms**2 / 4,
-        convex=True,
         data=data,
         x=x,
         y=design.y,
@@ -215,6 +230,5 @@ def _fit(data: Dataset, design: Design, scaling: Scaling | None, degree: int, ri
         design=design,
         scaling=scaling,
         degree=degree,
-        ridge=ridge,
         summed=summed,
     )
