@@ -1,15 +1,15 @@
-import json
 import tracemalloc
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from samples import ROOT
+from samples import ROOT, cases
 from scipy.optimize import approx_fprime, linprog
 
 import gd_core as gd
 from gd_core.fit import Separation, minibatches
+from gd_core.fit.ridges import descend_ridges
 
 CASES = ROOT / "tests/cases"
 LOSSES = {"squared": gd.squared_loss, "logistic": gd.logistic_loss}
@@ -20,7 +20,7 @@ def flats(y="price", x=("size", "rooms", "age")):
     return gd.read_dataset(CASES / "tables/flats.csv", x=list(x), y=y)
 
 
-@pytest.mark.parametrize("case", json.loads((CASES / "regressions.json").read_text())["cases"])
+@pytest.mark.parametrize("case", cases("regressions"))
 def test_the_best_weights_in_the_tables_units(case):
     f = LOSSES[case["model"]](flats(case["y"], case["x"]), True, case["degree"], case["ridge"])
     assert f.in_data_units(f.minimum) == pytest.approx(case["weights"], rel=1e-7)
@@ -129,7 +129,7 @@ def test_more_weights_than_rows_fit_exactly():
 @pytest.mark.parametrize("batch", [None, 5])
 def test_many_ridges_in_one_batch_are_the_single_runs(method, batch):
     f, ridges = gd.logistic_loss(flats("sold"), True, ridge=7).in_batches(batch), [0, 0.5, 1000]
-    sweep = gd.descend_ridges(f, ridges, np.zeros(4), 0.5, 40, **method)
+    sweep = descend_ridges(f, ridges, np.zeros(4), 0.5, 40, **method)
     for ridge, run, verdict in zip(ridges, sweep, sweep.verdicts, strict=True):
         alone = gd.descend(f.with_ridge(ridge), np.zeros(4), 0.5, 40, **method)
         assert run.losses == pytest.approx(alone.losses)
@@ -142,10 +142,11 @@ def test_the_largest_table_takes_little_memory():
     data = gd.Dataset(x, x[:, 0] + dice.normal(0, 9, len(x)) > 50)
     tracemalloc.start()
     f = gd.logistic_loss(data, True)
-    minima = [f.with_ridge(ridge) for ridge in range(40)][0].minimum
+    fits = [f.with_ridge(ridge) for ridge in range(40)]
+    minimum = fits[0].minimum
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert f.gradient(minima) == pytest.approx(0, abs=1e-12)
+    assert f.gradient(minimum) == pytest.approx(0, abs=1e-12)
     assert peak < 30e6
     with pytest.raises(gd.DataError, match=r"230 terms.*degree 1 at most"):
         gd.logistic_loss(data, degree=2)

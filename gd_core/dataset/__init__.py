@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from itertools import chain
 
 import numpy as np
@@ -170,8 +169,6 @@ def _is_first(positive: str, names: list[str], column: str) -> bool:
     return found == [True, False]
 
 
-
-
 def _place(row: int, column: str, cell: str) -> dict[str, object]:
     return {"row": row, "column": shorten(column), "cell": shorten(cell)}
 
@@ -182,5 +179,3 @@ def _bad_cell(row: int, column: str, cell: str) -> DataError:
     if MISSING.fullmatch(fold(cell)):
         return DataError("Row {row}, column “{column}”: “{cell}” is not a usable value.", **_place(row, column, cell))
     return DataError("Row {row}, column “{column}”: “{cell}” is not a number.", **_place(row, column, cell))
-
-

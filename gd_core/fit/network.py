@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gd_core.dataset import Dataset
-from gd_core.errors import DataError, InputError
+from gd_core.errors import InputError
 from gd_core.fit.backpropagation import ACTIVATIONS, backward, forward, network, unpack
 from gd_core.fit.model import Model, as_rows, fingerprint
 from gd_core.fit.terms import Scaling
