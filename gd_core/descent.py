@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from gd_core.errors import InputError
 from gd_core.objective import Array, Mask, Objective
 from gd_core.optimizers import Optimizer, Plain
-from gd_core.runs import Plan, Runs, record, was_undone
+from gd_core.runs import Plan, Runs, held_back, record
 from gd_core.schedules import Schedule
 from gd_core.verdict import Outcome, Verdict, judge
 
@@ -76,11 +76,11 @@ class Run:
 
     @property
     def undone(self) -> Mask:
-        """Which steps the schedule took back."""
+        """Which steps the schedule took back, or a line search found no rate for."""
         if (directions := self.batch.runs.directions) is None:
             return np.zeros(self.steps, dtype=bool)
-        tried = self.rates[:, None] * directions[1 : self.steps + 1, self.index]
-        return was_undone(self.points[:-1], tried, self.points[1:])
+        tried = directions[1 : self.steps + 1, self.index]
+        return held_back(self.plan, self.points[:-1], self.rates, tried, self.points[1:])
 
     @property
     def verdict(self) -> Verdict:

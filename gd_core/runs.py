@@ -1,11 +1,10 @@
 """Record what the loop does, and where and why each run of a batch stops."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import islice
-from numbers import Integral, Real
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,35 +12,11 @@ from numpy.typing import ArrayLike
 from gd_core.errors import InputError
 from gd_core.loop import walk
 from gd_core.objective import Array, Indices, Mask, Objective, norm
-from gd_core.optimizers import Optimizer, Plain
-from gd_core.schedules import Schedule
+from gd_core.plan import MAX_STEPS, Plan
 
-MAX_STEPS = 100_000
-MAX_POINTS = 20_000_000  # runs × steps kept in memory
+__all__ = ["MAX_POINTS", "MAX_STEPS", "Plan", "Runs", "end_points", "held_back", "record", "was_undone"]
 
-
-@dataclass(frozen=True)
-class Plan:
-    """How to step and when to stop: all that the runs of a batch share."""
-
-    steps: int
-    tolerance: float | None = None
-    optimizer: Optimizer = field(default_factory=Plain)
-    schedule: Schedule = field(default_factory=Schedule)
-
-    def __post_init__(self) -> None:
-        if not (isinstance(self.steps, Integral) and 0 <= self.steps <= MAX_STEPS):
-            raise InputError("The number of steps must be a whole number from 0 to {most}.", most=MAX_STEPS)
-        if self.tolerance is not None and not (isinstance(self.tolerance, Real) and 0 <= self.tolerance < np.inf):
-            raise InputError("The tolerance must be a finite number, 0 or more.")
-
-    @property
-    def steady(self) -> bool:
-        return self.schedule == Schedule()
-
-    @property
-    def plain(self) -> bool:
-        return self.optimizer == Plain()
+MAX_POINTS = 20_000_000  # runs × steps kept in memory; fewer with more than two variables
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,9 +57,14 @@ class Runs:
     def ends(self) -> Array:
         return self.at(self.points, self.lengths)
 
-    def select(self, which: Indices | Mask) -> Self:
+    @property
+    def records(self) -> dict[str, Any]:
+        """All that was kept for each step, by name."""
         records = {name: getattr(self, name) for name in ("points", "losses", "rates", "directions")}
-        by_time = {name: record[:, which] for name, record in records.items() if record is not None}
+        return {name: record for name, record in records.items() if record is not None}
+
+    def select(self, which: Indices | Mask) -> Self:
+        by_time = {name: record[:, which] for name, record in self.records.items()}
         by_run = {name: getattr(self, name)[which] for name in ("base_rates", "lengths", "short", "lost")}
         return replace(self, **by_time, **by_run)
 
@@ -93,41 +73,68 @@ class Runs:
 def record(f: Objective, starts: ArrayLike, rates: ArrayLike, plan: Plan) -> Runs:
     """Run descent from each start at each one's rate. A single start or rate serves the whole batch."""
     θ, α = _checked(f, starts, rates)
-    if len(θ) * plan.steps > MAX_POINTS:
-        raise InputError("Runs × steps may be at most {most}. Use fewer of either.", most=MAX_POINTS)
-    points, losses = np.empty((plan.steps + 1, *θ.shape)), np.empty((plan.steps + 1, len(θ)))
-    points[0], losses[0] = θ, f.J(θ)
-    used = None if plan.steady else np.tile(α, (len(losses), 1))
-    directions = None if plan.plain and plan.steady and not f.noisy else np.zeros_like(points)
-    lost, short = ~np.isfinite(losses[0]), np.zeros(len(θ), dtype=bool)
-    lengths = np.where(lost, 0, plan.steps)
-
+    runs, steps, done = _blank(f, θ, α, plan), _steps(f, θ, α, plan), 0
     # Looking for stops once in a stretch of steps, not after each, keeps NumPy's overhead out of the loop.
-    steps, longest, done = _steps(f, θ, α, plan), max(int(400_000 / (len(θ) * (f.work + 10))), 8), 0
-    while done < lengths.max():
-        stretch = min(longest, 128 + done // 2)
-        new = slice(done + 1, min(done + stretch, plan.steps) + 1)
-        visited, step_rates, step_directions = zip(*islice(steps, new.stop - new.start), strict=True)
-        points[new] = visited
-        losses[new] = f.value(points[new])
-        if used is not None:
-            used[new] = np.array(step_rates)[..., 0]
-        if directions is not None:
-            directions[new] = step_directions
-        stops = fell_off = ~_finite(losses[new], points[new])
-        if plan.tolerance is not None:
-            tried = np.multiply(step_rates, step_directions)
-            undone = was_undone(points[done : new.stop - 1], tried, points[new])
-            stops = fell_off | ((norm(tried) <= plan.tolerance) & ~undone)
-        ending = np.flatnonzero(stops.any(axis=0) & ~lost & ~short)
-        first = stops[:, ending].argmax(axis=0)
-        lost[ending], short[ending] = fell_off[first, ending], ~fell_off[first, ending]
-        lengths[ending] = done + first + short[ending]
-        done = new.stop - 1
-    if done < plan.steps:  # let go of the room that was not needed
-        points, losses = points[: done + 1].copy(), losses[: done + 1].copy()
-        used, directions = (None if each is None else each[: done + 1].copy() for each in (used, directions))
-    return Runs(f, plan, α, points, losses, used, directions, lengths, short, lost)
+    while done < runs.lengths.max():
+        stretch = slice(done + 1, min(done + _stretch_length(runs, done), plan.steps) + 1)
+        points, step_rates, directions = zip(*islice(steps, stretch.stop - stretch.start), strict=True)
+        _write(runs, stretch, points, step_rates, directions)
+        _mark_stops(runs, stretch, directions)
+        done = stretch.stop - 1
+    return runs if done == plan.steps else _trimmed(runs, done)
+
+
+def _blank(f: Objective, θ: Array, α: Array, plan: Plan) -> Runs:
+    """Room for every step, with only the starts filled in."""
+    most = MAX_POINTS * 2 // max(len(f.variables), 2)
+    if len(θ) * plan.steps > most:
+        raise InputError("Runs × steps may be at most {most}. Use fewer of either.", most=most)
+    points, losses = np.empty((plan.steps + 1, *θ.shape)), np.empty((plan.steps + 1, len(θ)))
+    points[0], losses[0] = θ, f.value(θ)
+    rates = None if plan.steady else np.tile(α, (len(losses), 1))
+    directions = None if plan.plain and plan.steady and not f.noisy else np.zeros(points.shape)
+    lost = ~np.isfinite(losses[0])
+    return Runs(f, plan, α, points, losses, rates, directions, np.where(lost, 0, plan.steps), np.zeros_like(lost), lost)
+
+
+def _stretch_length(runs: Runs, done: int) -> int:
+    """Short at first, in case all runs stop early, and never more than fits the processor's cache."""
+    fits = int(400_000 / (len(runs) * (runs.f.work + 10)))
+    return min(max(fits, 8), 128 + done // 2)
+
+
+def _write(runs: Runs, stretch: slice, points: ArrayLike, rates: ArrayLike, directions: ArrayLike) -> None:
+    runs.points[stretch] = points
+    runs.losses[stretch] = runs.f.value(runs.points[stretch])
+    if runs.rates is not None:
+        runs.rates[stretch] = np.array(rates)[..., 0]
+    if runs.directions is not None:
+        runs.directions[stretch] = directions
+
+
+def _mark_stops(runs: Runs, stretch: slice, directions: ArrayLike) -> None:
+    """End each run at its first short step, or just before its first point that is not finite."""
+    lost = ~_finite(runs.losses[stretch], runs.points[stretch])
+    stops = (
+        lost if runs.plan.tolerance is None else lost | _short(runs, stretch, np.array(directions), runs.plan.tolerance)
+    )
+    ending = np.flatnonzero(stops.any(axis=0) & ~runs.lost & ~runs.short)
+    first = stops[:, ending].argmax(axis=0)
+    runs.lost[ending] = lost[first, ending]
+    runs.short[ending] = ~runs.lost[ending]
+    runs.lengths[ending] = stretch.start + first - runs.lost[ending]
+
+
+def _short(runs: Runs, stretch: slice, directions: Array, tolerance: float) -> Mask:
+    """Which steps were within the tolerance. One that was taken back or refused does not count."""
+    before, after = runs.points[stretch.start - 1 : stretch.stop - 1], runs.points[stretch]
+    rates = runs.base_rates if runs.rates is None else runs.rates[stretch]
+    return (norm(rates[..., None] * directions) <= tolerance) & ~held_back(runs.plan, before, rates, directions, after)
+
+
+def _trimmed(runs: Runs, steps: int) -> Runs:
+    """Let go of the room that was not needed."""
+    return replace(runs, **{name: record[: steps + 1].copy() for name, record in runs.records.items()})
 
 
 @np.errstate(all="ignore")
@@ -150,13 +157,22 @@ def was_undone(before: Array, tried: Array, after: Array) -> Mask:
     return np.asarray((after == before).all(axis=-1) & (before - tried != before).any(axis=-1))
 
 
+def held_back(plan: Plan, before: Array, rates: Array, directions: Array, after: Array) -> Mask:
+    """Whether the schedule undid a step, or a line search found no rate for it."""
+    if plan.schedule.searches:
+        return np.asarray((rates == 0) & directions.any(axis=-1))
+    return was_undone(before, rates[..., None] * directions, after)
+
+
 def _finite(losses: Array, points: Array) -> Mask:
+    if points.shape[-1] > 3:  # NumPy is slow along a short axis
+        return np.asarray(np.isfinite(losses) & np.isfinite(points).all(axis=-1))
     return reduce(np.logical_and, map(np.isfinite, np.unstack(points, axis=-1)), np.isfinite(losses))
 
 
 def _steps(f: Objective, θ: Array, α: Array, plan: Plan) -> Iterator[tuple[Array, Array, Array]]:
     rates = np.zeros_like(θ, order="A") + α[:, None]  # NumPy is quickest on arrays of one shape
-    return walk(f.J, f.gradients(), θ, rates, plan.optimizer, plan.schedule)
+    return walk(f, θ, rates, plan.method, plan.schedule)
 
 
 def _checked(f: Objective, starts: ArrayLike, rates: ArrayLike) -> tuple[Array, Array]:

@@ -1,23 +1,33 @@
 """Schedules give the rate of each step from the base rate α and the number of steps done, k = 0, 1, …"""
 
-from collections.abc import Callable
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
-from gd_core.objective import Array
+from gd_core.objective import Array, Objective
 
 
 @dataclass(frozen=True)
 class Schedule:
     """The constant rate, and the base of all other schedules."""
 
+    searches: ClassVar[bool] = False  # whether it is a line search
+
     def rate(self, α: Array, k: int) -> Array:
         return α
 
-    def review(self, J: Callable[[Array], Array], θ: Array, tried: Array, α: Array) -> tuple[Array, Array]:
+    def search(self, f: Objective, θ: Array, g: Array, direction: Array, α: Array) -> Array:
+        """The rate to use, after any look along the direction."""
+        return α
+
+    def review(self, f: Objective, θ: Array, tried: Array, α: Array) -> tuple[Array, Array]:
         """The point and the base rate to go on with, after trying a step from θ."""
         return tried, α
+
+    def seconds(self, f: Objective, runs: int) -> float:
+        """Roughly the most that it adds to one step."""
+        return 0
 
 
 @dataclass(frozen=True)
@@ -74,7 +84,10 @@ class Redo(Schedule):
 class BoldDriver(Schedule):
     """If the loss fell, go 5% faster. If it rose, undo the step and halve the rate."""
 
-    def review(self, J: Callable[[Array], Array], θ: Array, tried: Array, α: Array) -> tuple[Array, Array]:
-        change = (J(tried) - J(θ))[..., None]
+    def review(self, f: Objective, θ: Array, tried: Array, α: Array) -> tuple[Array, Array]:
+        change = (f.J(tried) - f.J(θ))[..., None]
         kept = change <= 0  # false for NaN too, so a step off the landscape is undone
         return np.where(kept, tried, θ), α * np.where(change < 0, 1.05, np.where(kept, 1, 0.5))
+
+    def seconds(self, f: Objective, runs: int) -> float:
+        return f.seconds(runs, 2)
