@@ -4,7 +4,7 @@
  * @returns {any}
  */
 export function make(tag, attributes = {}, ...children) {
-  const drawn = ["svg", "g", "path", "text"].includes(tag);
+  const drawn = ["svg", "g", "path", "text", "rect", "image"].includes(tag);
   const node = drawn ? document.createElementNS("http://www.w3.org/2000/svg", tag) : document.createElement(tag);
   set(node, attributes);
   node.append(...children);
@@ -23,6 +23,19 @@ export function set(node, attributes) {
 export function say(node, text) {
   const words = /** @type {Text} */ (node.firstChild ?? node.appendChild(new Text()));
   if (words.data !== text) words.data = text;
+}
+
+/** A button's picture, on a grid of 16 × 16. @param {string} d */
+export const icon = (d) => make("svg", { viewBox: "0 0 16 16", "aria-hidden": "true" }, make("path", { d }));
+
+/** @param {string} template @param {Record<string, string | number>} values for its {names} */
+export const fill = (template, values) => template.replace(/{(\w+)}/g, (whole, name) => String(values[name] ?? whole));
+
+/** Python has rounded the number; this only writes it out. @param {number} number */
+export function written(number, digits = 15) {
+  const clean = Number(number.toPrecision(digits));
+  const extreme = clean !== 0 && (Math.abs(clean) < 1e-4 || Math.abs(clean) >= 1e9);
+  return (extreme ? clean.toExponential() : String(clean)).replace("e+", "e").replaceAll("-", "−");
 }
 
 /** @param {() => void} act */

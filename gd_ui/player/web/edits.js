@@ -1,4 +1,4 @@
-/** @import {Changes, Scene, Take} from "./types.js" */
+/** @import {Changes, Scene, Run} from "./types.js" */
 
 /**
  * What the hand has changed and the server has not yet confirmed. These values win over any scene that
@@ -23,12 +23,13 @@ export class Edits {
 
   /** @param {Changes} changes @param {Scene} scene */
   change(changes, { sliders }) {
-    // Without a server, only one of a run's sliders can be away from where it was saved.
-    const moved = this.post
-      ? []
-      : sliders.filter(({ setting }) => setting in changes).flatMap(({ runners }) => runners);
-    for (const { setting, runners } of sliders)
-      if (runners.some((id) => moved.includes(id))) this.pending.delete(setting);
+    // Without a server, a run can follow only one of its sweeps away from where it was saved.
+    for (const moved of this.post ? [] : sliders.filter(({ setting }) => setting in changes)) {
+      for (const other of sliders) {
+        if (moved.runners.some((id) => other.runners.includes(id) && other.reels[id] !== moved.reels[id]))
+          this.pending.delete(other.setting);
+      }
+    }
     for (const [name, value] of Object.entries(changes)) this.pending.set(name, { value, serial: Infinity });
   }
 
@@ -76,23 +77,30 @@ export class Edits {
     if (this.queued || (restarted && this.pending.size)) this.flush();
   }
 
-  /**
-   * The run to show for each runner: its own, or the one at a moved slider's stop. It is stale if only
-   * the server can supply the right one.
-   * @param {Scene} scene @returns {Record<string, Take>}
-   */
-  takes(scene) {
-    const takes = Object.entries(scene.runners).map(([id, runner]) => {
-      const moved = [...this.pending].flatMap(([name, { value }]) => {
-        const slider = scene.sliders.find((slider) => slider.setting === name);
-        if (name === "hide" || (slider && (slider.value === value || !slider.runners.includes(id)))) return [];
-        return [{ reel: slider?.reels[id], stop: slider?.swept.indexOf(value) ?? -1 }];
-      });
-      const [{ reel, stop } = { reel: runner.reel, stop: 0 }] = moved;
-      const known = moved.length <= 1 && reel && stop >= 0;
-      return [id, known ? { runner, reel, stop, stale: false } : { runner, reel: runner.reel, stop: 0, stale: true }];
+  /** The run to show for each runner. @param {Scene} scene @returns {Record<string, Run>} */
+  runs(scene) {
+    return Object.fromEntries(Object.keys(scene.runners).map((id) => [id, this.run(scene, id)]));
+  }
+
+  /** Its own run, or the one at a moved slider's stop. It is stale if only the server can supply the right one.
+   * @param {Scene} scene @param {string} id @returns {Run} */
+  run({ runners, sliders }, id) {
+    const runner = runners[id];
+    const own = { runner, batch: runner.reel, stop: 0, stale: false };
+    const sweeps = [...this.pending].flatMap(([name, { value }]) => {
+      const slider = sliders.find(({ setting }) => setting === name);
+      if (name === "hide" || (slider && (slider.value === value || !slider.runners.includes(id)))) return [];
+      return [slider?.reels[id]];
     });
-    return Object.fromEntries(takes);
+    if (!sweeps.length) return own;
+    const [batch] = sweeps;
+    if (!batch || sweeps.some((other) => other !== batch)) return { ...own, stale: true };
+    // Several sliders may share one sweep, over the grid of their stops.
+    const offsets = sliders
+      .filter((slider) => slider.reels[id] === batch)
+      .map(({ setting, value, swept, stride }) => (stride ?? 1) * swept.indexOf(this.value(setting, value)));
+    if (offsets.some((offset) => offset < 0)) return { ...own, stale: true };
+    return { ...own, batch, stop: offsets.reduce((sum, offset) => sum + offset) };
   }
 
   destroy() {

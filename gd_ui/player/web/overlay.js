@@ -1,79 +1,137 @@
 /**
  * Draws the moving marks over a Plotly chart, on Plotly's axes. A layer of their own lets them move at the
- * display's rate, because the contours and labels beneath are never redrawn.
+ * display's rate, because the contours beneath are never redrawn.
  */
-/** @import {Item, Mark, Take} from "./types.js" */
+/** @import {Axis, Figure, Item} from "./types.js" */
 /** @import {Theme} from "./theme.js" */
+import { boxOf, toPixels } from "./axes.js";
 import { make, say, set, Views } from "./dom.js";
+import { beside, Room, widthOf } from "./labels.js";
 import { cellsOf, coordinates, styleOf } from "./marks.js";
-import { arrowhead, line, markers } from "./paths.js";
+import { arrowhead, dashArray, line, markers, openedOut } from "./paths.js";
 
-/** @type {Record<string, number[]>} in line widths; the names are Plotly's */
-const DASHES = {
-  dot: [1.2, 1.4],
-  dash: [4, 2],
-  longdash: [8, 2],
-  dashdot: [5, 1.5, 1.2, 1.5],
-  longdashdot: [9, 1.5, 1.2, 1.5],
-};
+/** @typedef {{strokes: number[][][], spots: number[][], diameter: number}} Drawn in pixels */
+/** @typedef {{text: string, box: number[], colour: string, opacity: number, size: number, kind: string}} Label */
 
-/** The look of a runner's line, for its card. @param {string} dash @param {number} width */
-export const dashArray = (dash, width) => DASHES[dash]?.map((length) => length * width).join(" ") ?? "none";
+/** @param {unknown} _ @param {number} index */
+const byIndex = (_, index) => String(index);
 
 export class Overlay {
-  // Plotly's own name for the layer of lines and markers: tools that watch a chart look for it.
-  svg = make("svg", { class: "scatterlayer", "aria-hidden": "true" });
+  marks = new Views(make("g"), () => ({
+    node: make("g", {}, make("path", { class: "dl-line" }), make("path", { class: "dl-dots" })),
+  }));
+  labels = new Views(make("g"), () => ({ node: make("text") }));
+  // Tools that watch a chart look for this class, which is also Plotly's for its lines and markers.
+  svg = make("svg", { class: "scatterlayer", "aria-hidden": "true" }, this.marks.parent, this.labels.parent);
   canvas = make("canvas");
   over = make("div", { class: "dl-over" }, this.svg);
   under = make("div", { class: "dl-under" }, this.canvas);
-  views = new Views(this.svg, () => ({
-    node: make("g", {}, make("path", { class: "dl-line" }), make("path", { class: "dl-dots" }), make("text")),
-  }));
   /** @type {?ArrayLike<number>} */
   painted = null;
+  /** @type {{figure?: Figure, box?: string, drawn: Drawn[]}} the figure's own lines and markers */
+  still = { drawn: [] };
+  size = [0, 0];
+  /** @type {((value: number) => number)[]} */
+  scales = [];
 
-  /**
-   * @param {Item[]} items @param {any} layout Plotly's computed layout
-   * @param {Theme} theme
-   */
-  draw(items, { xaxis, yaxis }, theme) {
-    const { zoom } = theme;
-    const size = [xaxis._length, yaxis._length];
-    const style = `left:${xaxis._offset}px;top:${yaxis._offset}px;width:${size[0]}px;height:${size[1]}px`;
-    for (const layer of [this.over, this.under]) set(layer, { style });
-    const [toX, toY] = [xaxis, yaxis].map(toPixels);
+  /** @param {Item[]} items @param {Figure} figure @param {Axis[]} axes @param {Theme} theme */
+  draw(items, figure, axes, theme) {
+    this.size = axes.map(({ length }) => length);
+    this.scales = axes.map(toPixels);
+    for (const layer of [this.over, this.under]) set(layer, { style: boxOf(axes) });
 
     const map = items.find(({ mark }) => mark.span === "cells");
     this.under.toggleAttribute("hidden", !map);
-    if (map) this.paint(map.mark, map.take, toX, toY, theme);
+    if (map) this.paint(map, theme);
 
-    const drawn = items.filter((item) => item !== map);
-    /** @type {number[][]} */
-    const labels = [];
-    for (const [{ node }, { mark, take, step }] of this.views.pair(drawn, (_, index) => String(index))) {
-      const [stroke, dots, text] = node.children;
-      const { colour, dash, label } = styleOf(mark, take);
-      const ys = coordinates(mark, mark.y, take, step);
-      const points = coordinates(mark, mark.x, take, step).map((x, i) => [toX(x), toY(ys[i])]);
-      const width = (mark.width ?? 0) * zoom;
-      const path = width ? line(points, size) : null;
-      const spots = mark.size ? markers(points, size, mark.symbol ?? "circle", mark.size * zoom) : null;
-      const kind = mark.handle ? "dl-handle" : (mark.size ?? 0) > 8 ? "dl-ball" : "";
-      set(node, { color: theme.colour(colour), opacity: mark.opacity ?? 1, class: kind });
-      set(stroke, { d: path?.d ?? "", "stroke-width": width, "stroke-dasharray": dashArray(dash, width) });
-      set(dots, { d: mark.arrow ? arrowhead(points, 11 * zoom) : (spots?.d ?? "") });
-      const seen = (path ?? spots)?.seen ?? [];
-      say(text, seen.length ? label : "");
-      if (seen.length && label) set(text, beside(seen, label, size, labels, 15 * zoom));
+    const moving = items.filter((item) => item !== map);
+    const drawn = this.marks.pair(moving, byIndex).map(([{ node }, item]) => this.drawMark(node, item, theme));
+    const worded = figure.labels?.length || moving.some(({ mark }) => mark.label);
+    const labels = worded ? this.place(moving, drawn, figure, axes, theme) : [];
+    for (const [{ node }, { text, box, colour, opacity, size, kind }] of this.labels.pair(labels, byIndex)) {
+      const [x, y] = [box[0] + box[2] / 2, box[1] + 0.85 * size].map((pixel) => pixel.toFixed(1));
+      set(node, { x, y, color: theme.colour(colour), opacity, "font-size": size, class: kind });
+      say(node, text);
     }
   }
 
-  /** @param {Mark} mark @param {Take} take @param {(x: number) => number} toX @param {(y: number) => number} toY
-   * @param {Theme} theme */
-  paint(mark, take, toX, toY, theme) {
-    const { cells, width, height } = cellsOf(mark, take);
-    const [left, right, bottom, top] = (mark.box ?? []).map((edge, i) => (i < 2 ? toX : toY)(edge));
-    set(this.canvas, { style: `left:${left}px;top:${top}px;width:${right - left}px;height:${bottom - top}px` });
+  /** @param {ArrayLike<number>} xs @param {ArrayLike<number>} ys */
+  pixels(xs, ys) {
+    const [toX, toY] = this.scales;
+    return Array.from(xs, (x, i) => [toX(x), toY(ys[i])]);
+  }
+
+  /** @param {Item} item */
+  pointsOf(item) {
+    return this.pixels(coordinates(item, item.mark.x), coordinates(item, item.mark.y));
+  }
+
+  /** @param {Element} node @param {Item} item @param {Theme} theme @returns {Drawn} */
+  drawMark(node, item, { zoom, colour: named }) {
+    const { mark } = item;
+    const { colour, dash } = styleOf(item);
+    const [all, follows] = [this.pointsOf(item), mark.width && ["trail", "path"].includes(mark.span)];
+    const { points, tight } = follows ? openedOut(all, 4.5 * zoom) : { points: all, tight: false };
+    const width = Math.min(mark.width ?? 0, tight ? 1.1 : Infinity) * zoom;
+    const diameter = (mark.size ?? 0) * zoom;
+    const path = width ? line(points, this.size) : null;
+    const spots = diameter ? markers(all, this.size, mark.symbol ?? "circle", diameter) : null;
+    const handle = mark.span === "dial" ? "dl-knob" : "dl-handle";
+    const kind = mark.handle ? handle : (mark.size ?? 0) > 8 ? "dl-ball" : "";
+    set(node, { color: named(colour), opacity: mark.opacity ?? 1, class: kind });
+    set(node.children[0], { d: path?.d ?? "", "stroke-width": width, "stroke-dasharray": dashArray(dash, width) });
+    set(node.children[1], { d: mark.arrow ? arrowhead(points, 11 * zoom) : (spots?.d ?? "") });
+    return { strokes: path?.strokes ?? [], spots: spots?.seen ?? [], diameter };
+  }
+
+  /** The marks' labels come first. The figure's own, such as the contours' values, are left out where they don't fit.
+   * @param {Item[]} items @param {Drawn[]} drawn @param {Figure} figure @param {Axis[]} axes @param {Theme} theme */
+  place(items, drawn, figure, axes, { zoom, font }) {
+    const room = new Room(this.size);
+    for (const { strokes, spots, diameter } of [...drawn, ...this.drawnByPlotly(figure, axes)]) {
+      room.addLine(strokes);
+      room.addMarkers(spots, diameter);
+    }
+    /** @type {Label[]} */
+    const labels = [];
+    items.forEach((item, i) => {
+      const [{ label: text, colour }, { strokes, spots, diameter }, size] = [styleOf(item), drawn[i], 13.5 * zoom];
+      const points = strokes.length ? strokes.map(([, end]) => end) : spots;
+      if (!text || !points.length) return;
+      const box = room.take(beside(points, widthOf(text, size, font), size, Math.max(8, diameter / 2 + 5)));
+      if (box) labels.push({ text, box, colour, opacity: item.mark.opacity ?? 1, size, kind: "" });
+    });
+    for (const { text, x, y } of figure.labels ?? []) {
+      const size = 11 * zoom;
+      const width = widthOf(text, size, font) + 4;
+      const boxes = this.pixels(x, y).map(([x, y]) => [x - width / 2, y - size / 2, width, size]);
+      const box = room.take(boxes, 0);
+      if (box) labels.push({ text, box, colour: "muted", opacity: 1, size, kind: "dl-level" });
+    }
+    return labels;
+  }
+
+  /** @param {Figure} figure @param {Axis[]} axes */
+  drawnByPlotly(figure, axes) {
+    const box = JSON.stringify(axes);
+    if (figure === this.still.figure && box === this.still.box) return this.still.drawn;
+    const drawn = figure.data
+      .filter(({ type }) => type === "scatter")
+      .map(({ x, y, marker }) => {
+        const points = this.pixels(x, y);
+        if (!marker) return { strokes: line(points, this.size).strokes, spots: [], diameter: 0 };
+        return { strokes: [], spots: markers(points, this.size, "circle", marker.size).seen, diameter: marker.size };
+      });
+    this.still = { figure, box, drawn };
+    return drawn;
+  }
+
+  /** @param {Item} item @param {Theme} theme */
+  paint({ mark, run }, theme) {
+    const { cells, width, height } = cellsOf(mark, run);
+    const [left, right, bottom, top] = (mark.box ?? []).map((edge, i) => this.scales[i < 2 ? 0 : 1](edge));
+    const box = `left:${left}px;top:${top}px;width:${right - left}px;height:${bottom - top}px`;
+    set(this.canvas, { style: `${box};opacity:${mark.opacity ?? 0.2}` });
     if (cells === this.painted) return;
     this.painted = cells;
     Object.assign(this.canvas, { width, height });
@@ -85,33 +143,4 @@ export class Overlay {
       start = end;
     }
   }
-}
-
-/** Plotly's own mapping rounds, and overflows for a runaway. @param {any} axis @returns {(value: number) => number} */
-export function toPixels(axis) {
-  const logarithmic = axis.type === "log";
-  return (value) =>
-    axis._b + axis._m * (logarithmic ? axis.c2l(Math.max(value, 1e-300)) : Math.max(-1e280, Math.min(1e280, value)));
-}
-
-/** Where to put a label: in view, clear of those already placed, and as near the end of its line as that allows.
- * @param {number[][]} points @param {string} label @param {number[]} size @param {number[][]} placed @param {number} height */
-function beside(points, label, size, placed, height) {
-  const width = [...label].reduce((sum, letter) => sum + (letter > "\u2e80" ? 0.9 : 0.48) * height, 0);
-  /** @param {number[]} point @param {number} rise @returns {number[]} left, baseline, right */
-  const boxAt = ([x, y], rise) => {
-    const left = Math.max(0, x + 10 + width < size[0] ? x + 10 : x - 8 - width);
-    return [left, Math.max(height, Math.min(size[1] - 3, y - rise * height)), left + width];
-  };
-  /** @param {number[]} box */
-  const free = ([left, y, right]) =>
-    placed.every((other) => left > other[2] + 6 || right < other[0] - 6 || Math.abs(y - other[1]) >= height - 2);
-  const along = [1, 0.8, 0.6, 0.45, 0.3, 0.2, 0.1].map((share) => points[Math.floor(share * (points.length - 1))]);
-  const options = [
-    ...along.map((point) => boxAt(point, 0.45)),
-    ...[-1.1, 1.5, -2.1, 2.5].map((rise) => boxAt(along[0], rise)),
-  ];
-  const box = options.find(free) ?? options[0];
-  placed.push(box);
-  return { x: box[0].toFixed(1), y: box[1].toFixed(1) };
 }

@@ -35,24 +35,60 @@ function visiblePart(from, to, size) {
   );
 }
 
-/** @param {number[][]} points @param {number[]} size @returns {{d: string, seen: number[][]}} seen: its corners in view */
+/** @type {Record<string, number[]>} in line widths; the names are Plotly's */
+const DASHES = {
+  dot: [1.2, 1.4],
+  dash: [4, 2],
+  longdash: [8, 2],
+  dashdot: [5, 1.5, 1.2, 1.5],
+  longdashdot: [9, 1.5, 1.2, 1.5],
+};
+
+/** @param {string} dash @param {number} width */
+export const dashArray = (dash, width) => DASHES[dash]?.map((length) => length * width).join(" ") ?? "none";
+
+/** @param {number[]} a @param {number[]} b */
+export const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
+
+/**
+ * The strokes of a tight zigzag would merge into a solid patch, so a swing to and fro that falls on the one before
+ * is left out. `tight` says that many close ones remain, which only a fine line keeps apart.
+ * @param {number[][]} points @param {number} gap in pixels
+ */
+export function openedOut(points, gap) {
+  const kept = points.slice(0, 2);
+  let hairpins = 0;
+  for (let i = 2; i < points.length; i++) {
+    const [before, last] = kept.slice(-2);
+    const swings = distance(points[i], last) > gap;
+    const beside = distance(points[i], before);
+    if (swings && beside < gap && i + 3 < points.length && distance(points[i + 1], last) < gap) i++;
+    else {
+      kept.push(points[i]);
+      if (swings && beside < 2 * gap && beside < distance(points[i], last)) hairpins++;
+    }
+  }
+  return { points: kept, tight: hairpins > 16 };
+}
+
+/** @param {number[][]} points @param {number[]} size @returns {{d: string, strokes: number[][][]}} strokes in view */
 export function line(points, size) {
   let [d, pen] = ["", NaN];
-  const seen = [];
+  const strokes = [];
   const drawn = new Set(); // a run that bounces or has settled goes over the same pixels again and again
   for (let i = 1; i < points.length; i++) {
     const part = visiblePart(points[i - 1], points[i], size);
     if (!part) continue;
     const pixels = part.map(([x, y]) => Math.round(x) * 1e4 + Math.round(y));
     const stroke = Math.min(...pixels) * 1e8 + Math.max(...pixels);
-    seen.push(part[1]);
     if (drawn.has(stroke)) continue;
     drawn.add(stroke);
+    strokes.push(part);
     const [from, to] = part.map(([x, y]) => pair(x, y));
     d += pixels[0] === pen ? `L${to}` : `M${from}L${to}`;
     pen = pixels[1];
   }
-  return { d, seen };
+  return { d, strokes };
 }
 
 /** @param {number[][]} points @param {number[]} size @param {string} symbol @param {number} diameter */

@@ -1,45 +1,62 @@
 /** The player: it picks a run and a step from what Python sent, and has every view draw them. */
-/** @import {Changes, Pointer, Scene, Take} from "./types.js" */
-import { Chart, hasWebGL, savePicture } from "./chart.js";
-import { arithmetic, CardView, SliderView, SwitchView } from "./controls.js";
+/** @import {Changes, Pointer, Run, Scene, State} from "./types.js" */
+import { Arithmetic } from "./arithmetic.js";
+import { CardView, TabView } from "./cards.js";
+import { Chart } from "./chart.js";
 import { make, say, set, Views } from "./dom.js";
 import { Edits } from "./edits.js";
-import { ghostsOf, itemsOf, stepsOf } from "./marks.js";
+import { cardOf, itemsOf, stepsOf } from "./marks.js";
+import { Menu } from "./menu.js";
+import { Playback } from "./playback.js";
+import { hasWebGL } from "./plotly.js";
+import { DialView, keyOf, nearest, SliderView, SwitchView } from "./sliders.js";
 import { Theme } from "./theme.js";
-import { Transport } from "./transport.js";
+
+const INTERIM_WORDS = { more: "More tools", drawing: "Save SVG", firstStep: "Step 1", nextStep: "Step {step}" };
 
 export class Player {
-  transport = new Transport(() => this.redraw());
+  listening = new AbortController();
+  playback = new Playback(() => this.redraw());
   charts = new Views(make("div", { class: "dl-panels" }), () => new Chart(this));
   sliders = new Views(make("div", { class: "dl-sliders" }), () => new SliderView(this));
   switches = new Views(make("div", { class: "dl-switches" }), () => new SwitchView(this));
+  tabs = new Views(make("div", { class: "dl-tabs" }), () => new TabView(this));
   cards = new Views(make("div", { class: "dl-cards" }), () => new CardView(this));
-  pin = make("button", { type: "button" });
-  hide = make("button", { type: "button" });
-  save = make("button", { type: "button", class: "dl-save" });
-  tools = make("div", { class: "dl-tools" }, this.pin, this.hide, this.save);
-  sum = make("div", { class: "dl-arithmetic" });
+  key = make("div", { class: "dl-key" });
+  dial = new DialView(this);
+  menu = new Menu(this, this.listening.signal);
+  arithmetic = new Arithmetic();
   announcer = make("div", { class: "dl-unseen", role: "status" });
   node = make(
     "div",
     { class: "dl-player" },
     this.charts.parent,
-    make("div", { class: "dl-bar" }, this.transport.node, this.switches.parent, this.tools),
-    make("div", { class: "dl-desk" }, this.sliders.parent, this.cards.parent, this.sum),
+    make("div", { class: "dl-bar" }, this.playback.node, this.switches.parent, this.menu.node),
+    this.tabs.parent,
+    make(
+      "div",
+      { class: "dl-controls" },
+      make("div", { class: "dl-inputs" }, this.sliders.parent, this.key, this.dial.node),
+      this.cards.parent,
+      this.arithmetic.node,
+    ),
     this.announcer,
   );
-  /** @type {Record<string, Take>} */
-  takes = {};
-  /** @type {?Record<string, Take>} */
+  /** @type {Record<string, Run>} the run on show, for each runner */
+  runs = {};
+  /** @type {?Record<string, Run>} */
   pinned = null;
-  listening = new AbortController();
+  /** @type {?(state: State) => void} called when the run, its verdict or the step on show changes */
+  onchange = null;
+  reported = "";
   request = 0;
   opening = 0;
   ready = false; // Plotly has loaded
   held = false; // a start is being dragged, and the server is following
   wasHidden = false;
-  /** @type {string[]} the runners of the slider that was moved last */
-  touched = [];
+  selected = ""; // the runner whose tab was chosen
+  pointed = ""; // the runner whose name is under the pointer
+  dialStop = 0;
 
   /** @param {Element} parent @param {Scene} scene @param {?(message: object) => void} post */
   constructor(parent, scene, post) {
@@ -48,20 +65,15 @@ export class Player {
     this.edits = new Edits(post);
     this.theme = new Theme(this.announcer);
     const { signal } = this.listening;
-    document.addEventListener("keydown", (event) => this.transport.press(event, this.scene.presenting), { signal });
+    document.addEventListener("keydown", (event) => this.press(event), { signal });
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.show(this.scene), { signal });
     for (const use of ["pointerdown", "keydown"]) {
       this.node.addEventListener(use, () => clearTimeout(this.opening), true);
     }
-    this.pin.onclick = () => {
-      this.pinned = this.pinned ? null : this.takes;
-      this.redraw();
-    };
-    this.hide.onclick = () => this.commit({ hide: this.hidden ? "0" : "1" });
-    this.save.onclick = () => {
-      const visible = this.charts.all.filter(({ panel }) => !(this.hidden && panel.spoiler));
-      savePicture(visible, this.scene.page);
-    };
+    // After a click on a button, Space should play the run, and not press the button again.
+    this.node.addEventListener("click", (/** @type {MouseEvent} */ { detail: byPointer }) => {
+      if (byPointer && this.menu.list.hidden) this.node.querySelector("button:focus")?.blur();
+    });
     this.show(scene);
   }
 
@@ -69,31 +81,72 @@ export class Player {
     return this.edits.isOn("hide", this.scene.hidden);
   }
 
+  /** The runner whose arithmetic is shown. */
+  get focus() {
+    return this.scene.layout === "tabs" && this.selected in this.scene.runners ? this.selected : this.scene.focus;
+  }
+
+  /** @returns {State} */
+  get state() {
+    const { playback, runs, hidden, scene } = this;
+    const card = cardOf(runs[this.focus]);
+    const values = Object.fromEntries(
+      scene.sliders.map(({ setting, value }) => [setting, this.edits.value(setting, value)]),
+    );
+    const stops = Object.fromEntries(
+      scene.sliders.map(({ setting, stops }) => [setting, stops.indexOf(values[setting])]),
+    );
+    const [step, steps] = [playback.steps[Math.floor(playback.position)], playback.steps.at(-1) ?? 0];
+    const cards = Object.fromEntries(Object.entries(runs).map(([id, run]) => [id, cardOf(run)]));
+    const stale = Object.values(runs).some((run) => run.stale);
+    return {
+      ...{ values, stops, dial: this.dialStop, card, cards, tone: card.tone, hidden, stale },
+      ...{ step, steps, atEnd: step === steps, playing: playback.playing },
+    };
+  }
+
   /** Plotly is here. Stay on the finished picture for a moment, then play it once. */
   begin() {
     this.ready = true;
     this.draw();
-    this.opening = setTimeout(() => this.transport.step === Infinity && this.replay(), 650);
+    if (this.scene.autoplay === false) return;
+    this.opening = setTimeout(() => this.playback.step === Infinity && this.replay(), 650);
   }
 
   replay() {
-    if (this.hidden) this.transport.seek(0);
-    else if (matchMedia("(prefers-reduced-motion: reduce)").matches) this.transport.seek(Infinity);
-    else this.transport.play();
+    if (this.hidden) this.playback.seek(0);
+    else if (matchMedia("(prefers-reduced-motion: reduce)").matches) this.playback.seek(Infinity);
+    else this.playback.play();
+  }
+
+  /** @param {string} part */
+  lacks(part) {
+    return Boolean(this.scene.without?.includes(part));
+  }
+
+  /** @param {KeyboardEvent} event */
+  press(event) {
+    if (!this.lacks("playback")) this.playback.press(event, this.scene.presenting);
   }
 
   /** @param {Scene} scene */
   show(scene) {
     const another = scene.session === this.scene.session && scene.showing !== this.scene.showing;
+    scene.words.more ??= Object.assign(scene.words, INTERIM_WORDS).more;
+    if (scene.layout === "columns") scene.layout = "tabs";
     this.scene = scene;
     this.edits.confirm(scene);
-    set(this.node, { "data-layout": scene.layout, "data-offline": !this.edits.post, "data-alone": !scene.greeted });
+    set(this.node, { "data-layout": scene.layout, "data-without": scene.without?.join(" ") ?? "" });
+    set(this.node, { "data-offline": !this.edits.post, "data-alone": scene.greeted === false });
     const panels = scene.panels.map((panel) =>
       panel.flat && !hasWebGL() ? { ...panel.flat, title: scene.words.flat } : panel,
     );
     // Axes keep still under a dragged start.
     if (!this.held) for (const [chart, panel] of this.charts.pair(panels, ({ name }) => name)) chart.show(panel);
     for (const [view, slider] of this.sliders.pair(scene.sliders, ({ setting }) => setting)) view.show(slider);
+    if (!this.held) this.key.replaceChildren(...keyOf(scene.sliders, scene.words));
+    this.dial.node.hidden = !scene.dial;
+    if (scene.dial) this.dial.show(scene.dial);
     if (another) this.replay();
     if (this.held) return this.redraw();
     this.readTheme();
@@ -105,8 +158,8 @@ export class Player {
    * @param {Changes} changes */
   preview(changes, draft = false) {
     this.edits.change(changes, this.scene);
-    if (this.transport.playing && !this.hidden) this.transport.seek(Infinity);
-    if (Object.values(this.edits.takes(this.scene)).some((take) => take.stale)) this.edits.send(draft);
+    if (this.playback.playing && !this.hidden) this.playback.seek(Infinity);
+    if (Object.values(this.edits.runs(this.scene)).some((run) => run.stale)) this.edits.send(draft);
     if (!draft) this.redraw(); // a draft has nothing new to show until its reply
   }
 
@@ -123,13 +176,34 @@ export class Player {
   point({ setting, adds, value, size }, at, held) {
     const stops = this.scene.sliders.find((slider) => slider.setting === setting)?.stops;
     if (!stops && !this.edits.post) return;
-    /** @param {string} stop */
-    const gap = (stop) => Math.abs(Number(stop) - at[0]);
-    const point = stops?.reduce((best, stop) => (gap(stop) < gap(best) ? stop : best)) ?? at.slice(0, size).join(",");
+    const point = stops ? nearest(stops, at[0]) : at.slice(0, size).join(",");
     const changes = { [setting]: adds ? `${this.edits.value(setting, value)};${point}` : point };
     this.held = held && !stops;
     if (held) this.preview(changes, !stops);
     else this.commit(changes);
+  }
+
+  togglePin() {
+    this.pinned = this.pinned ? null : this.runs;
+    this.redraw();
+  }
+
+  /** @param {string} runner */
+  select(runner) {
+    this.selected = runner;
+    this.draw();
+  }
+
+  /** @param {string} runner to bring forward; "" for none */
+  pointAt(runner) {
+    this.pointed = runner;
+    this.redraw();
+  }
+
+  /** @param {number} stop */
+  turn(stop) {
+    if (stop >= 0) this.dialStop = stop;
+    this.redraw();
   }
 
   readTheme() {
@@ -145,42 +219,63 @@ export class Player {
   draw(now = performance.now(), rearranged = false) {
     cancelAnimationFrame(this.request);
     this.request = 0;
-    this.takes = this.edits.takes(this.scene);
-    const { scene, transport, hidden, takes } = this;
-    const runs = Object.values(takes);
-    transport.steps = runs.map(stepsOf).reduce((a, b) => ((b.at(-1) ?? 0) > (a.at(-1) ?? 0) ? b : a));
+    this.runs = this.edits.runs(this.scene);
+    const { scene, playback, hidden, runs, pinned } = this;
+    const lengths = Object.values(runs).map(stepsOf);
+    playback.steps = lengths.reduce((a, b) => ((b.at(-1) ?? 0) > (a.at(-1) ?? 0) ? b : a));
     if (hidden !== this.wasHidden) this.replay();
     this.wasHidden = hidden;
-    transport.advance(now);
+    playback.advance(now);
 
-    set(this.node, { "data-hidden": hidden, "data-stale": !this.held && runs.some((take) => take.stale) });
-    for (const slider of this.sliders.all) slider.draw();
-    for (const [view, each] of this.switches.pair(scene.switches, ({ setting }) => setting)) view.draw(each);
-    /** @param {Take} take */
-    const score = ({ reel, stop }) => (hidden ? 0 : reel.cards[stop].score);
-    for (const [card, [id, take]] of this.cards.pair(Object.entries(takes), ([id]) => id)) {
-      card.draw(take, id === scene.focus, runs.filter((other) => score(other) < score(take)).length);
-    }
-    transport.draw(scene.words, hidden);
-    set(this.cards.parent, { "data-prompt": scene.words.predict });
-    const owner = (scene.layout === "columns" && takes[this.touched[0]]) || takes[scene.focus];
-    say(this.sum, arithmetic(owner, transport.step, scene.words));
-    say(this.pin, this.pinned ? scene.words.unpin : scene.words.pin);
-    say(this.hide, hidden ? scene.words.reveal : scene.words.hide);
-    say(this.save, scene.words.picture);
-    this.save.toggleAttribute("disabled", !this.ready);
+    const { state } = this;
+    set(this.node, { "data-hidden": hidden, "data-stale": !this.held && state.stale });
+    this.drawControls(state);
     if (rearranged) for (const chart of this.charts.all) chart.measure();
-    for (const chart of this.charts.all) {
-      const { marks } = chart.panel;
-      chart.draw([...ghostsOf(marks, this.pinned, takes), ...itemsOf(marks, takes, transport.step, hidden)]);
+    const dial = scene.dial && { stop: this.dialStop, stops: scene.dial.stops.length + scene.dial.named.length };
+    const pointed = this.pointed in runs ? this.pointed : "";
+    const view = { runs, pinned, step: playback.step, hidden, pointed, dial };
+    for (const chart of this.charts.all) chart.draw(itemsOf(chart.panel.marks, view));
+    this.report(state);
+  }
+
+  /** @param {State} state */
+  drawControls({ values }) {
+    const { scene, playback, hidden, runs, focus } = this;
+    const [all, tabbed] = [Object.entries(runs), scene.layout === "tabs"];
+    for (const view of this.sliders.all) {
+      view.node.toggleAttribute("hidden", tabbed && !view.slider.runners.includes(focus));
+      view.draw();
     }
+    for (const [view, each] of this.switches.pair(scene.switches, ({ setting }) => setting)) view.draw(each);
+    for (const [tab, [id, run]] of this.tabs.pair(tabbed ? all : [], ([id]) => id)) {
+      tab.draw(id, run, values[run.runner.setting]);
+    }
+    /** @param {Run} run */
+    const score = (run) => (hidden ? 0 : cardOf(run).score);
+    const carded = all.filter(([id]) => !tabbed || id === focus);
+    for (const [card, [id, run]] of this.cards.pair(carded, ([id]) => id)) {
+      card.draw(id, run, all.filter(([, other]) => score(other) < score(run)).length);
+    }
+    set(this.cards.parent, { "data-prompt": scene.words.predict });
+    if (scene.dial) this.dial.draw(scene.dial, this.dialStop);
+    playback.draw(scene.words, hidden);
+    this.arithmetic.draw(runs[focus], playback.step, scene.words, hidden);
+    this.menu.draw();
+  }
+
+  /** @param {State} state */
+  report(state) {
+    const summary = this.onchange ? JSON.stringify(state) : "";
+    if (summary === this.reported) return;
+    this.reported = summary;
+    this.onchange?.(state);
   }
 
   /** Tell a screen reader the verdicts, once the hand is still. */
   announce() {
-    const runs = Object.values(this.takes);
-    if (this.held || runs.some((take) => take.stale)) return;
-    const cards = runs.map(({ runner, reel: { cards }, stop }) => [runner.name, cards[stop].title, cards[stop].text]);
+    const runs = Object.values(this.runs);
+    if (this.held || runs.some((run) => run.stale)) return;
+    const cards = runs.map((run) => [run.runner.name, cardOf(run).title, cardOf(run).text]);
     say(this.announcer, this.hidden ? "" : cards.flat().join(" "));
   }
 

@@ -1,49 +1,34 @@
 /** The playhead that all charts share, with its buttons and keys. */
-import { make, say, set } from "./dom.js";
+import { fill, icon, make, say, set } from "./dom.js";
 
 const ICONS = {
   back: "M4 3h2v10H4zM13 3v10L6 8z",
-  play: "M4 2v12l10-6z",
+  play: "M5 2.5v11l9-5.5z",
   pause: "M3 2h4v12H3zM9 2h4v12H9z",
   forward: "M10 3h2v10h-2zM3 3v10l7-5z",
 };
 
-/** @param {keyof ICONS} icon */
-const button = (icon) =>
-  make(
-    "button",
-    { type: "button", class: "dl-icon" },
-    make("svg", { viewBox: "0 0 16 16", "aria-hidden": "true" }, make("path", { d: ICONS[icon] })),
-  );
+/** @param {keyof ICONS} name */
+const button = (name) => make("button", { type: "button", class: `dl-icon dl-${name}` }, icon(ICONS[name]));
 
-export class Transport {
+export class Playback {
   back = button("back");
   toggle = button("play");
   forward = button("forward");
   scrub = make("input", { type: "range", min: 0, step: 1, class: "dl-scrub" });
   counter = make("span", { class: "dl-counter" });
-  speed = make("select", {}, ...[0.25, 0.5, 1, 2, 4].map((times) => make("option", { value: times }, `${times}×`)));
-  node = make(
-    "div",
-    { class: "dl-transport" },
-    this.back,
-    this.toggle,
-    this.forward,
-    this.scrub,
-    this.counter,
-    this.speed,
-  );
+  node = make("div", { class: "dl-playback" }, this.back, this.toggle, this.forward, this.scrub, this.counter);
   /** The step on show. Infinity stands for the end of whichever run is chosen. */
   step = Infinity;
   /** The step numbers of the longest run's frames. */
   steps = [0];
   playing = false;
+  speed = 1;
   drawnAt = 0;
 
   /** @param {() => void} redraw */
   constructor(redraw) {
     this.redraw = redraw;
-    this.speed.value = "1";
     this.back.onclick = () => this.nudge(-1);
     this.forward.onclick = () => this.nudge(1);
     this.toggle.onclick = () => this.playOrPause();
@@ -84,7 +69,7 @@ export class Transport {
   /** Move on by the time since the last picture. A whole run takes about five seconds. @param {number} now */
   advance(now) {
     if (!this.playing) return;
-    const framesPerSecond = Math.max(2.5, this.steps.length / 5) * Number(this.speed.value);
+    const framesPerSecond = Math.max(2.5, this.steps.length / 5) * this.speed;
     this.seek(this.position + (Math.max(0, Math.min(now - this.drawnAt, 100)) / 1000) * framesPerSecond, true);
     this.drawnAt = now;
   }
@@ -112,20 +97,18 @@ export class Transport {
   /** @param {Record<string, string>} words @param {boolean} hidden the length of a run can give its end away */
   draw(words, hidden) {
     const frame = Math.floor(this.position);
-    const counted = words.counter
-      .replace("{step}", String(this.steps[frame]))
-      .replace("{steps}", hidden ? "?" : String(this.steps.at(-1)));
+    const counted = fill(words.counter, { step: this.steps[frame], steps: hidden ? "?" : String(this.steps.at(-1)) });
     const state = this.playing ? "pause" : "play";
     for (const [node, label] of [
       [this.back, words.back],
       [this.forward, words.forward],
       [this.toggle, words[state]],
-      [this.speed, words.speed],
     ]) {
       set(node, { "aria-label": label, title: label });
     }
     set(this.toggle.querySelector("path"), { d: ICONS[state] });
     set(this.scrub, { max: this.steps.length - 1, "aria-label": words.scrub, "aria-valuetext": counted });
+    set(this.scrub, { style: `--played:${(100 * frame) / (this.steps.length - 1 || 1)}%` });
     if (Number(this.scrub.value) !== frame) this.scrub.value = frame;
     say(this.counter, counted);
   }
