@@ -7,9 +7,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
+from gd_core import anatomy
 from gd_core.errors import InputError
 from gd_core.objective import Array, Mask, Objective
-from gd_core.optimizers import Optimizer, Plain
+from gd_core.optimizers import Optimizer, Parts, Plain
 from gd_core.runs import Plan, Runs, held_back, record
 from gd_core.schedules import Schedule
 from gd_core.verdict import Outcome, Verdict, judge
@@ -81,6 +82,39 @@ class Run:
             return np.zeros(self.steps, dtype=bool)
         tried = directions[1 : self.steps + 1, self.index]
         return held_back(self.plan, self.points[:-1], self.rates, tried, self.points[1:])
+
+    @property
+    def gradients(self) -> Array:
+        """The gradient that each step saw, noise included."""
+        return anatomy.gradients(self._alone)[1:, 0]
+
+    @property
+    def carried(self) -> Array | None:
+        """The part of each step's direction that came from earlier gradients, if the optimizer has momentum."""
+        return None if self._parts.carried is None else self._parts.carried[1:, 0]
+
+    @property
+    def scales(self) -> Array | None:
+        """What each step multiplied each axis by, if the optimizer adapts."""
+        return None if self._parts.scale is None else self._parts.scale[1:, 0]
+
+    @property
+    def trials(self) -> list[Array]:
+        """For each step, the rates that a line search tried, in order."""
+        return [rates[~np.isnan(rates)] for rates in anatomy.trials(self._alone)[1:, 0]]
+
+    @property
+    def evaluations(self) -> anatomy.Evaluations:
+        """How many losses, gradients and Hessians each step asked for."""
+        return anatomy.Evaluations(*(counts[1:, 0] for counts in anatomy.evaluations(self._alone)))
+
+    @cached_property
+    def _alone(self) -> Runs:
+        return self.batch.runs.select(np.array([self.index])).until(self.steps)
+
+    @cached_property
+    def _parts(self) -> Parts:
+        return anatomy.parts(self._alone)
 
     @property
     def verdict(self) -> Verdict:

@@ -30,6 +30,7 @@ class Line:
 @dataclass(frozen=True)
 class LineSearch(Schedule):
     searches = True
+    evaluations = 1, 0
 
     def search(self, f: Objective, θ: Array, g: Array, direction: Array, α: Array) -> Array:
         return self.choose(Line(f, θ, g, direction), α[:, 0])[:, None]
@@ -60,7 +61,8 @@ class Backtracking(LineSearch):
         for _ in range(self.most_trials):
             if not len(runs):
                 break
-            enough = line.f.J(line.attempt(runs, α)) <= line.loss[runs] + self.sufficient * α * line.slope[runs]
+            loss = line.f.among(runs).J(line.attempt(runs, α))
+            enough = loss <= line.loss[runs] + self.sufficient * α * line.slope[runs]
             chosen[runs[enough]] = α[enough]
             runs, α = runs[~enough], α[~enough] * self.shrink
         return chosen
@@ -77,6 +79,7 @@ class ExactSearch(LineSearch):
     point to (the secant method), or, when that fails to help, midway.
     """
 
+    evaluations = 1, 1
     most_trials = 50
 
     def choose(self, line: Line, rates: Array) -> Array:
@@ -88,8 +91,8 @@ class ExactSearch(LineSearch):
         for _ in range(self.most_trials):
             if not len(runs):
                 break
-            points = line.attempt(runs, α)
-            loss, slope = line.f.J(points), -dot(line.f.dJ(points), line.direction.take(runs, axis=0))
+            points, f = line.attempt(runs, α), line.f.among(runs)
+            loss, slope = f.J(points), -dot(f.dJ(points), line.direction.take(runs, axis=0))
             lower = loss <= floor + 1e-14 * np.abs(floor)  # false for NaN too
             falling = lower & (slope < 0)
             low, high, floor = np.where(falling, α, low), np.where(falling, high, α), np.where(falling, loss, floor)
@@ -106,8 +109,7 @@ class ExactSearch(LineSearch):
             low, high, floor, by_secant = low[going], high[going], floor[going], by_secant[going]
         return chosen
 
-    @staticmethod
-    def midway(low: Array, high: Array) -> Array:
+    def midway(self, low: Array, high: Array) -> Array:
         """On a log scale, since the rate may be out by many powers of ten."""
         return np.where(high == np.inf, 4 * low, np.where(low == 0, high / 16, np.sqrt(low) * np.sqrt(high)))
 

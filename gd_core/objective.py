@@ -121,6 +121,10 @@ class Objective:
         """The same before any noise is added. Mini-batches make it a different one every time."""
         return repeat(self.dJ)
 
+    def among(self, runs: Indices) -> "Objective":
+        """The loss for rows that belong to these runs of a batch. It matters only if each run has its own."""
+        return self
+
     @property
     def ground(self) -> str:
         """Names the landscape, however its gradient is sampled."""

@@ -36,6 +36,7 @@ class Method(Optimizer):
 
     rule: ClassVar[str] = ""  # the update, in LaTeX
     calls: ClassVar[int] = 0  # NumPy calls in one update
+    hessians: ClassVar[int] = 0  # Hessians in one update
 
     def init(self, θ: Array) -> State:
         return None
@@ -279,17 +280,17 @@ class NAdam(Adam):
         m = self.beta1 * m + (1 - self.beta1) * g
         v = self.beta2 * v + (1 - self.beta2) * g * g
         t = t + 1
-        μ, μ_next = self.μ(t), self.μ(t + 1)
+        μ, μ_next = self.momentum(t), self.momentum(t + 1)
         product = product * μ
         ahead = μ_next / (1 - product * μ_next) * m + (1 - μ) / (1 - product) * g
         return ahead / self.size(v, t), (m, v, t, product)
 
-    def μ(self, t: int) -> float:
+    def momentum(self, t: int) -> float:
         return float(self.beta1 * (1 - 0.5 * 0.96 ** (t * self.momentum_decay)))
 
     def parts(self, g: Array, state: State) -> Parts:
         m, v, t, product = state
-        scale, μ_next = 1 / self.size(v, t), self.μ(t + 1)
+        scale, μ_next = 1 / self.size(v, t), self.momentum(t + 1)
         return Parts(carried=scale * μ_next / (1 - product * μ_next) * (m - (1 - self.beta1) * g), scale=scale)
 
 
@@ -320,6 +321,7 @@ class Newton(Method):
     """Go to the level point of the local parabola, be it a minimum or not. Where that has none, the step is NaN."""
 
     rule = r"\theta \leftarrow \theta - \alpha H^{-1} g"
+    hessians = 1
 
     def update(self, g: Array, state: State, θ: Array, f: Objective) -> tuple[Array, State]:
         H = f.hessian(θ)

@@ -68,6 +68,10 @@ class Runs:
         by_run = {name: getattr(self, name)[which] for name in ("base_rates", "lengths", "short", "lost")}
         return replace(self, **by_time, **by_run)
 
+    def until(self, step: int) -> Self:
+        """Without the room for later steps, which no run may have taken."""
+        return replace(self, **{name: record[: step + 1].copy() for name, record in self.records.items()})
+
 
 @np.errstate(all="ignore")
 def record(f: Objective, starts: ArrayLike, rates: ArrayLike, plan: Plan) -> Runs:
@@ -81,7 +85,7 @@ def record(f: Objective, starts: ArrayLike, rates: ArrayLike, plan: Plan) -> Run
         _write(runs, stretch, points, step_rates, directions)
         _mark_stops(runs, stretch, directions)
         done = stretch.stop - 1
-    return runs if done == plan.steps else _trimmed(runs, done)
+    return runs if done == plan.steps else runs.until(done)
 
 
 def _blank(f: Objective, θ: Array, α: Array, plan: Plan) -> Runs:
@@ -130,11 +134,6 @@ def _short(runs: Runs, stretch: slice, directions: Array, tolerance: float) -> M
     before, after = runs.points[stretch.start - 1 : stretch.stop - 1], runs.points[stretch]
     rates = runs.base_rates if runs.rates is None else runs.rates[stretch]
     return (norm(rates[..., None] * directions) <= tolerance) & ~held_back(runs.plan, before, rates, directions, after)
-
-
-def _trimmed(runs: Runs, steps: int) -> Runs:
-    """Let go of the room that was not needed."""
-    return replace(runs, **{name: record[: steps + 1].copy() for name, record in runs.records.items()})
 
 
 @np.errstate(all="ignore")

@@ -13,6 +13,7 @@ class Schedule:
     """The constant rate, and the base of all other schedules."""
 
     searches: ClassVar[bool] = False  # whether it is a line search
+    evaluations: ClassVar[tuple[int, int]] = 0, 0  # of the loss and of the gradient, for each point that it tries
 
     def rate(self, α: Array, k: int) -> Array:
         return α
@@ -83,6 +84,8 @@ class Redo(Schedule):
 @dataclass(frozen=True)
 class BoldDriver(Schedule):
     """If the loss fell, go 5% faster. If it rose, undo the step and halve the rate."""
+
+    evaluations = 1, 0
 
     def review(self, f: Objective, θ: Array, tried: Array, α: Array) -> tuple[Array, Array]:
         change = (f.J(tried) - f.J(θ))[..., None]
