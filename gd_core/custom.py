@@ -110,7 +110,7 @@ class _PointByPoint:
         try:
             answer = self.function(point)
         except OverflowError:
-            return np.exp(1000.0)  # overflow in NumPy's way, which a verdict listens for
+            return self._overflow_sign(point) * np.exp(1000.0)  # NumPy's overflow, which verdicts listen for
         except ZeroDivisionError:
             return np.nan
         except ValueError as error:
@@ -121,8 +121,25 @@ class _PointByPoint:
         self.has_worked = True
         return answer if isinstance(answer, float) and not self.shape else self._checked(answer)
 
+    def _overflow_sign(self, point: Array) -> Any:
+        """Python does not say whether it was +∞ or −∞. The last value on the way out from the origin does."""
+        sign, inside, outside = 1, -1024.0, 0.0  # powers of 2 to scale the point by
+        for _ in range(12):
+            middle = (inside + outside) / 2
+            try:
+                sign, inside = np.copysign(1, self._checked(self.function(point * 2**middle))), middle
+            except OverflowError:
+                outside = middle
+            except (ValueError, ZeroDivisionError):
+                inside = middle
+        return sign
+
     def _checked(self, answer: Any) -> Any:
-        count, numbers = self.shape[0] if self.shape else 1, np.asarray(answer)
+        count = self.shape[0] if self.shape else 1
+        try:
+            numbers = np.asarray(answer)
+        except ValueError:  # lists of unequal lengths
+            numbers = np.asarray(None)
         if numbers.dtype.kind not in "biufc" or numbers.size != count:
             raise InputError(
                 "{name} must return {count} number(s), but it returned {answer}.",

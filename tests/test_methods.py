@@ -30,7 +30,10 @@ def bowl(seed, size):
 
 @pytest.mark.parametrize("case", cases("methods"), ids=lambda case: case["optimizer"] + case.get("schedule", ""))
 def test_methods_give_the_known_points(case):
-    method = {"optimizer": getattr(gd, case["optimizer"])(), "schedule": getattr(gd, case.get("schedule", "Schedule"))()}
+    method = {
+        "optimizer": getattr(gd, case["optimizer"])(),
+        "schedule": getattr(gd, case.get("schedule", "Schedule"))(),
+    }
     run = gd.descend(gd.parse(case["formula"]), case["start"], case["rate"], max(map(int, case["points"])), **method)
     for step, point in case["points"].items():
         assert run.points[int(step)] == pytest.approx(point, abs=1e-7)
@@ -50,7 +53,9 @@ def test_a_run_is_the_same_in_any_batch(kind, schedule):
 @pytest.mark.parametrize("kind", [gd.Newton, gd.BFGS, gd.ConjugateGradient])
 def test_a_run_stays_at_the_minimum_once_its_numbers_underflow(kind, schedule):
     for f, bottom in ((VALLEY, [0, 0]), (BOYD, [-np.log(2) / 2, 0])):
-        run = gd.descend(f, [-1, 1], 1, 150 if kind is not gd.ConjugateGradient else 30, optimizer=kind(), schedule=schedule)
+        run = gd.descend(
+            f, [-1, 1], 1, 150 if kind is not gd.ConjugateGradient else 30, optimizer=kind(), schedule=schedule
+        )
         assert run.steps == run.plan.steps
         assert (np.diff(run.losses) <= 1e-13 * run.losses[1:]).all()
         if schedule == gd.ExactSearch() or kind is not gd.ConjugateGradient:
@@ -228,7 +233,8 @@ class Polyak(Forgetful):
 def test_a_copy_of_rmsprop_runs_and_is_judged_like_it():
     for f, start in ((VALLEY, [3, 1]), (gd.parse("x^4-3x^3+2"), [6]), (gd.parse("x^2"), [1e-3])):
         ours, theirs = (
-            gd.descend_many(f, start, np.geomspace(1e-3, 100, 6), 40, optimizer=kind()) for kind in (gd.RMSProp, MyRMSProp)
+            gd.descend_many(f, start, np.geomspace(1e-3, 100, 6), 40, optimizer=kind())
+            for kind in (gd.RMSProp, MyRMSProp)
         )
         assert np.array_equal(ours.runs.points, theirs.runs.points)
         assert [run.verdict.reason for run in ours] == [run.verdict.reason for run in theirs]
