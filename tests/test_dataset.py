@@ -12,7 +12,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gd_core.dataset import Dataset, default_columns, read_dataset
-from gd_core.dataset.table import MAX_MB, MAX_ROWS, MAX_UNPACKED_MB, read_table
+from gd_core.dataset.table import MAX_MB, MAX_ROWS, read_table
+from gd_core.dataset.workbook import MAX_UNPACKED_MB
 from gd_core.errors import DataError
 
 CASES = Path(__file__).parent / "cases" / "datasets"
@@ -91,12 +92,19 @@ def test_encodings(encoding, names):
     assert (data.x_name, data.y_name) == names
 
 
-@pytest.mark.parametrize("labels", ["否是", ("不通过", "通过"), ("不及格", "及格")])
-def test_gbk_with_hardly_any_chinese(labels):
-    assert read(("x,y\n" + exam(labels=labels) * 100).encode("gbk")).y.tolist() == Y * 100
+@pytest.mark.parametrize("labels", ["否是", ("不合格", "合格"), ("不及格", "及格")])
+@pytest.mark.parametrize("encoding", ["gbk", "big5"])
+@pytest.mark.parametrize("copies", [1, 100])
+def test_a_guessed_encoding_never_inverts_labels(labels, encoding, copies):
+    rows = exam(labels=labels) * copies
+    assert read(("成果,是否合格\n" + rows).encode(encoding)).y.tolist() == Y * copies
+    try:
+        assert read(("x,y\n" + rows).encode(encoding)).y.tolist() == Y * copies
+    except DataError as error:
+        assert "CSV UTF-8" in str(error)
 
 
-@pytest.mark.parametrize("labels", [("no", "sí"), ("✗", "✓"), ("да", "нет")])
+@pytest.mark.parametrize("labels", [("no", "sí"), ("✗", "✓"), ("нет", "да")])
 def test_utf8_is_never_garbled(labels):
     assert read(exam(labels=labels).encode()).classes == labels
 
@@ -106,8 +114,7 @@ def test_workbook():
     assert_exam(read(workbook(rows)))
     table = read_table(io.BytesIO(workbook(rows)))
     assert (table.columns, table.row_numbers, table.skipped) == (("hours", "passed"), (4, 5, 6, 7, 8, 9), (1,))
-    with pytest.raises(DataError, match=r"Row 5.*hours.*#DIV/0!"):
-        read(workbook(rows, B5="#DIV/0!"))
+    assert read(workbook(rows, B5="#DIV/0!")).left_out == [5]
     with pytest.raises(DataError, match="columns"):
         read(workbook(rows, XFD20000=1))
 
@@ -166,7 +173,16 @@ def test_columns():
 
 @pytest.mark.parametrize("header", ["", "hours,passed\n"])
 @pytest.mark.parametrize("labels", ["01", ("no", "yes"), ("cat", "dog"), ("fail", "pass")])
-@pytest.mark.parametrize("row", ["about 2,{y}", ",{y}", "NaN,{y}", "inf,{y}", "1e16,{y}", "2,", "2", "2 {y}", "?,n/a"])
+@pytest.mark.parametrize("row", [",{y}", "NaN,{y}", "inf,{y}", "2,", "2", "2 {y}", "?,n/a"])
+def test_a_first_row_with_a_gap_is_reported(header, labels, row):
+    data = read(header + row.format(y=labels[1]) + "\n" + exam(labels=labels))
+    assert_exam(data)
+    assert data.left_out == [1 + bool(header)]
+
+
+@pytest.mark.parametrize("header", ["", "hours,passed\n"])
+@pytest.mark.parametrize("labels", ["01", ("no", "yes"), ("cat", "dog"), ("fail", "pass")])
+@pytest.mark.parametrize("row", ["about 2,{y}", "1e16,{y}"])
 def test_a_bad_first_row_is_never_dropped(header, labels, row):
     with pytest.raises(DataError) as caught:
         read(header + row.format(y=labels[1]) + "\n" + exam(labels=labels))
@@ -185,7 +201,11 @@ def test_a_bad_first_row_is_never_dropped(header, labels, row):
         ("1 2 3\n4 5\n6 7 8", "Row 2 has 2 cells"),
         ('x,y,z\n2,0,"a\n3,1,b', "Row 2 has a misplaced"),
         ("x,y\nfoo,bar\n" + exam(), "Rows 1 and 2"),
-        (exam() + "Total,3", "Row 7.*Total"),
+        ("x,y\n1,\n,2", "No row has a value"),
+        ("x = [1, 2, 3]\ny = [4, 5]", "x has 3 values, and y has 2"),
+        ("size,price\n1200,300,000\n1500,350,000", "Row 2 has 3 cells"),
+        ("x,y\n1,4,5\n2,5,5\n3,7,5", "Row 2 has 3 cells"),
+        ("x\ty\n22\t28.000 €\n25\t32.000 €", "28 or 28000"),
         ("3,maybe\n" + exam(labels=["no", "yes"]), "row 1 has “maybe”"),
         ("x;y\n250.000;5\n300.000;7", "250 or 250000"),
         ("x\ty\n1,234\t5\n2\t7", "1.234 or 1234"),
@@ -205,14 +225,14 @@ def test_limits():
     assert len(read("Title\nx,y\n" + "2,0\n" * MAX_ROWS).x) == MAX_ROWS
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("sheet.xml", bytes(MAX_UNPACKED_MB * 2**20 + 1))
+        archive.writestr("xl/workbook.xml", bytes(MAX_UNPACKED_MB * 2**20 + 1))
     for content in ("2,0\n" * (MAX_ROWS + 1), bytes(MAX_MB * 2**20 + 1), packed.getvalue()):
         with pytest.raises(DataError, match="limit"):
             read(content)
 
 
 def test_importing_loads_no_reader():
-    code = "import sys, gd_core.dataset; assert not {'pandas', 'openpyxl', 'chardet'} & set(sys.modules)"
+    code = "import sys, gd_core.dataset; assert not {'pandas', 'python_calamine', 'chardet'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True, cwd=Path(__file__).parents[1])
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from samples import cases
 
 from gd_core.errors import FormulaError
 from gd_core.formula import parse, parse_number
@@ -40,7 +41,32 @@ def test_shared_cases(case):
     assert f.gradient(case["at"]) == pytest.approx(case["gradient"], rel=1e-6)
 
 
+@pytest.mark.parametrize("case", cases("pasted_formulas"), ids=lambda case: case["text"])
+def test_pasted_cases(case):
+    if case["text"] == "x4-3x3+2":
+        assert "x^4 for a power" in str(refusal(case["text"]))
+    else:
+        test_shared_cases(case)
+
+
 READINGS = {
+    "x1^2+x2": [
+        *["x(1)^2+x(2)", "x(:,1).^2 + x(:, 2)", "x[..., 1]**2 + x[:,2]", "x[[1]]^2+x[[2]]", "x_(1)^2+x_(2)"],
+        *["x^2_1+x_2", "x^{2}_{1}+x_2", "x²₁+x₂", "fun = @(x) x(1)^2+x(2);", "fr <- function(x) x[1]^2+x[2]"],
+        r"{\displaystyle f({\boldsymbol {x}})=x_{1}^{2}+x_{2}}",
+    ],
+    "x^2+y": [
+        *["def loss_fn(x, y):\n    return x**2 + y  # a trough", "(x, y) => x**2 + y", "f = (x,y) -> x^2+y"],
+        *["F[x_, y_] = x^2+y;", "minimize x^2+y", "min x^2+y", r"\min_{x,y} f(x,y) = x^2+y", "(b) f(x,y) = x^2+y"],
+        *["rosen(x, y) = x^2+y", "result = x^2+y", "Let g(x, y) = x²+y.", "设f(x,y)=x²+y", "x^2+y     (3.1)"],
+        *[r"x^2+y \qquad (2)", r"x^2+y, \quad x, y \in \mathbb{R}", "x²+y, (x,y)∈ℝ²", r"\textstyle x^2+y"],
+        r"\begin{align} f(x,y) &= x^2 + y, \label{eq:f} \\ \end{align}",
+        r"f ( x , y ) = x 2 + y {\displaystyle f(x,y)=x^{2}+y.}",
+        r"{\displaystyle x^2}+{\displaystyle y}",
+    ],
+    "min(x, 2)": ["min (x, 2)", r"\min\{x, 2\}", "Math.min(x, 2)"],
+    "x*log2(8)": ["x log_2 (8)"],
+    "exp(-x^2)": ["e⁻ˣ²", "e^〖-x^2〗", r"x \mapsto e^{-x^2}"],
     "(1/2)*x": ["1/2x", "½x", r"\frac12x", r"\frac{1}2 x", r"\dfrac{1}{2}\cdot x", "1÷2×x"],
     "x/2": [r"\frac x2", r"{x}\div{2}"],
     "sin(2*x)": ["sin 2x", "sin2x", r"\sin{\left(2 x \right)}", "SIN（2ｘ）", "math.sin(2*x)"],
@@ -77,6 +103,16 @@ def test_spellings(text, meaning):
 @pytest.mark.parametrize(
     ("text", "position", "words"),
     [
+        ("x2+y2", 0, "x^2 for a power"),
+        ("x12+4x22", 0, "x1^2 for a power"),
+        ("x(2) + x", 0, "Both x and x2"),
+        ("x^2 - 4x (1)", 9, "equation's number"),
+        ("x^{(1)} + x^{(2)}", 1, "index"),
+        ("x^T x", 1, "transpose"),
+        ("max f(x) = -x^2", 0, "minus the function"),
+        ("min x^2 s.t. x > 1", 8, "constraints"),
+        ("sin(x) = x/2", 7, "equation"),
+        ("xyz = x", 4, "equation"),
         ("x 2", 2, "operator is missing"),
         ("x² + 2 3", 7, "operator is missing"),
         ("(x+1)2", 5, "operator is missing"),

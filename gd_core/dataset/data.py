@@ -1,14 +1,14 @@
 """The numbers that a model is fitted to."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import NamedTuple
 
 import numpy as np
 
-from gd_core.dataset.table import shorten
+from gd_core.dataset.cells import spell
+from gd_core.dataset.labels import third_label
 from gd_core.errors import DataError
 from gd_core.objective import Array, Indices
 
@@ -109,22 +109,3 @@ class Dataset:
 def check_inputs(count: int) -> None:
     if not 1 <= count <= MAX_INPUTS:
         raise DataError("Choose from 1 to {most} columns as inputs.", most=MAX_INPUTS)
-
-
-def spell(value: float) -> str:
-    return repr(float(value) + 0.0).removesuffix(".0")  # adding zero turns -0 into 0
-
-
-def third_label(cells: list[str], rows: Sequence[int], column: str) -> DataError:
-    counts = Counter(cells)
-    (first, _), (second, _), (third, _) = counts.most_common(3)
-    return DataError(
-        "Labels must have two values, but column “{column}” has {count}. "
-        "Besides “{first}” and “{second}”, row {row} has “{cell}”.",
-        row=rows[cells.index(third)],
-        column=shorten(column),
-        cell=shorten(third),
-        count=len(counts),
-        first=shorten(first),
-        second=shorten(second),
-    )

@@ -1,14 +1,16 @@
 """Read a formula the way people write it. The typed text is never run as code.
 
-text -> `spelling` -> `tokens` -> `grammar` -> a `tree`, which `typeset` shows back;
+text -> `spelling` -> `surroundings` -> `tokens` -> `grammar` -> a `tree`, which `typeset` shows back;
 the tree -> `stable` -> `calculus` -> `cheap` -> `program`, the NumPy code that descent runs.
 """
 
+import re
 from dataclasses import dataclass, field, fields
 from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
+from lark import Token
 
 from gd_core.errors import FormulaError
 from gd_core.formula import grammar, program, typeset
@@ -127,6 +129,7 @@ def _variables(scanner: Scanner) -> tuple[str, ...]:
                 position=token.start_pos,
                 name=token[:20],
             )
+    _check_lost_powers(scanner, used)
     # In f(x, y) = x² both count. In f(x) = x1² + x2² the listed x stands for the pair.
     letters = {token[0] for token in used}
     tokens = [*(token for token in scanner.inputs if token not in letters), *used]
@@ -139,3 +142,19 @@ def _variables(scanner: Scanner) -> tuple[str, ...]:
             names=", ".join(names[:6]),
         )
     return tuple(sorted(names, key=lambda name: (name[0].lower(), name[0], int(name[1:] or -1))))
+
+
+def _check_lost_powers(scanner: Scanner, used: list[Token]) -> None:
+    """Pasting flattens x⁴ − 3x³ to x4 − 3x3, and x₁² to x12. Real subscripts start at 0 or 1, or come with powers."""
+    numbered = [token for token in used if token[1:]]
+    doubtful = [token for token in scanner.bare if re.fullmatch("[012]?[2-9]", token[1:])]
+    powers = any(token.type == "POWER" for token in scanner.tokens)
+    if numbered and doubtful == numbered and not powers:
+        name = numbered[0]
+        raise FormulaError(
+            "Is {name} a power? Write {power} for a power, or {subscript} for a subscript.",
+            position=name.start_pos,
+            name=name[:],
+            power=f"{name[:-1]}^{name[-1]}",
+            subscript=f"{name[0]}_{name[1:]}",
+        )

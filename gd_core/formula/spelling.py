@@ -10,6 +10,12 @@ GREEK = dict(zip(_GREEK_NAMES.split(), "αβγδεζηθκλμνξρστφχψω
 LETTERS = GREEK | {"pi": "π", "vartheta": "θ", "varphi": "φ", "varepsilon": "ε"}
 LETTER = f"[A-Za-zπ{''.join(GREEK.values())}]"
 
+# x1, x_1, x_{1}, Word's x_(1), Python's x[1] and x[:, 1], Mathematica's x[[1]], MATLAB's x(1) and x(:, 1)
+SUBSCRIPT = re.compile(
+    r"[0-9]+|\s*_\s*(?:[0-9]+|\{\s*[0-9]+\s*\}|\([0-9]+\))|\[\[[0-9]+\]\]"
+    r"|\[(?:(?::|\.\.\.),\s*)?[0-9]+\]|\((?::,\s*)?[0-9]+(?:,\s*:)?\)"
+)
+
 INVERSES = {name: f"arc{name}" for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh")}
 RECIPROCALS = {"sec": "cos", "csc": "sin", "cot": "tan", "sech": "cosh", "csch": "sinh", "coth": "tanh"}
 _OTHERS = "exp expm1 log log2 log10 log1p logaddexp sqrt cbrt square power hypot abs sign relu sigmoid softplus"
@@ -22,14 +28,16 @@ FUNCTIONS = {
 TAKES_TWO = {"maximum", "minimum", "power", "hypot", "logaddexp"}
 
 _SIGNS = {"-": "−‐‑‒–—", "*": "×·⋅∙•∗・", "/": "÷∕⁄", "^": "ˆ", ".": "。", "[": "【", "]": "】", "|": "∣‖", "°": "º"}
+_SIGNS |= {"{": "〖", "}": "〗", " ": "~"}  # Word's unseen brackets, and LaTeX's space
 _PLAIN_SIGN = {sign: plain for plain, signs in _SIGNS.items() for sign in signs}
 _WRAPPERS = {"<super>": "^(%s)", "<sub>": "_{%s}", "<fraction>": r"\frac{%s}"}
 _STACKED = re.compile(r"[⁰¹²³⁴-⁹ˣⁿ](?=\s*(\^|＾|\*\*)|\s+[⁰¹²³⁴-⁹])")
-_FONT = re.compile(r"\\(?:operatorname\*?|math(?:rm|it|bf|cal|sf)|text(?:rm|it)?|boldsymbol)\s*\{([^{}]*)\}")
+_IN_FONT = r"\\(?:operatorname\*?|math(?:rm|it|bf|cal|sf)|text(?:rm|it)?|boldsymbol|bm|vec)\s*\{([^{}]*)\}"
+_FONT = re.compile(rf"(?<=\()\{{{_IN_FONT}\}}(?=\))|{_IN_FONT}")
 _DECORATION = re.compile(
-    r"""\\(?:left|right)\.?(?![a-z]|\s*(?:\\?\||\\[lr]?vert)) | \\(?:[bB]igg?[lr]?|q?quad|displaystyle)(?![a-z])
-    | \\[,;:!\ ()\[\]] | \\(?=[{}|]) | [$`] | (?<![A-Za-z])(?:np|numpy|math|torch|sp|sympy|jnp)\.(?=[A-Za-z])
-    | [.,;](?=(?:[\s$]|\\[)\]])*$)""",
+    r"""\\(?:left|right)\.?(?![a-z]|\s*(?:\\?\||\\[lr]?vert)) | \\(?:[bB]igg?[lr]?|q?quad)(?![a-z])
+    | (?<!\\)\\[,;:!\ ()\[\]] | \\(?=[{}|]) | [$`]
+    | (?<![A-Za-z])(?:np|numpy|[mM]ath|torch|tf|sp|sympy|jnp)\.(?=[A-Za-z])""",
     re.VERBOSE,
 )
 
@@ -54,6 +62,8 @@ def plain(text: str) -> tuple[str, list[int]]:
         if kind == "<fraction>" and text[:place].rstrip()[-1:].isdecimal():
             raise FormulaError("A mixed number can be read in two ways. Write it like 1.5 or 3/2.", position=place)
         if kind == previous_kind and kind in ("<super>", "<sub>"):
+            if kind == "<super>" and form.isdigit() and letters[-2].isalpha():  # e⁻ˣ² is e^(-x^2)
+                form = "^" + form
             form += letters.pop()  # the closing bracket moves along
             places.pop()
         elif kind in _WRAPPERS:
@@ -62,5 +72,9 @@ def plain(text: str) -> tuple[str, list[int]]:
         places += [place] * len(form)
         previous_kind = kind
     # Decoration turns into spaces, so that every place stays where it is.
-    result = _FONT.sub(lambda font: f"{font[1]} ".rjust(len(font[0])), "".join(letters))
-    return _DECORATION.sub(lambda found: " " * len(found[0]), result), [*places, len(text)]
+    result = _FONT.sub(lambda font: f"{font[1] or font[2] or ''} ".rjust(len(font[0])), "".join(letters))
+    return _DECORATION.sub(blank, result), [*places, len(text)]
+
+
+def blank(found: re.Match[str]) -> str:
+    return " " * len(found[0])

@@ -2,11 +2,13 @@
 
 import difflib
 import re
+from itertools import pairwise
 
 from lark import Token
 
 from gd_core.errors import FormulaError
-from gd_core.formula.spelling import FUNCTIONS, LETTER, LETTERS, TAKES_TWO, plain
+from gd_core.formula.spelling import FUNCTIONS, LETTER, LETTERS, SUBSCRIPT, TAKES_TWO, plain
+from gd_core.formula.surroundings import Heading, find_heading, without_remarks
 
 _PATTERNS = {
     "SPACE": r"\s+",
@@ -28,14 +30,13 @@ _PATTERNS = {
 }
 _TOKEN = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _PATTERNS.items()))
 _NAME = re.compile("|".join(sorted([*FUNCTIONS, *LETTERS], key=len, reverse=True)) + "|.", re.IGNORECASE)
-_SUBSCRIPT = re.compile(r"([0-9]+)|\s*_\s*([0-9]+)|\s*_\s*\{\s*([0-9]+)\s*\}|\[([0-9]+)\]")
-# "f(x, y) =", "y =" or "lambda x, y:"
-_HEADING = re.compile(
-    rf"\s*\\?(?P<name>(?i:loss|cost|error|func|ell|{'|'.join(LETTERS)})|{LETTER})(?:{_SUBSCRIPT.pattern})?\s*"
-    r"(?:\((?P<inputs>[^()=]*)\)\s*)?:?=|\s*lambda\s(?P<arguments>[^:]*):"
-)
+_POWER_FIRST = re.compile(r"\^(?:[0-9]+|\{[^{}]*\}|\([0-9]+\))(?=\s*_)")  # x^2_1
+_EQUATION_NUMBER = re.compile(r"\s\([0-9]+(?:\.[0-9]+)?\)\s*$")
 _CODE = re.compile(r"__|[\"@#;]|'.*'|\.[A-Za-z]+[.(]|\b(?:import|def|if|for|return)\b")
 _DERIVATIVE = re.compile(r"∂|∇|\\partial|\\nabla|\bd[fyJ]?\s*(/|\}\s*\{)\s*d")
+_CONSTRAINT = re.compile(r"\bs\.\s?t\b|(?i:subject\s+to|such\s+that)|∈|\\in\b")
+_MAXIMISE = re.compile(r"^\s*(?:(?i:maximi[sz]e)|\\?(?:arg\s*\\?)?max(?:_|\s+\w+\([^()]*\)\s*=))")
+_NOT_A_POWER = re.compile(r"\^\s*(?:\{\([0-9a-z]\)\}|\{?\s*\\top|[{(]?T[})]?(?=\s*[A-Za-z(\\]))")
 _CLOSERS = {"(": ")", "[": "]", "{": "}", "|": "|", "t": "|"}  # by last character: \lvert ends in t
 _USUAL_LETTERS = set("abetuvwxyzXY") | set(LETTERS.values())
 _VALUE_ENDS = {"NUMBER", "CONSTANT", "VARIABLE", "CLOSE"}
@@ -48,38 +49,66 @@ class Scanner:
     """
 
     def __init__(self, typed: str) -> None:
-        self.text, self.places = plain(typed)
+        text, self.places = plain(typed)
+        self.text = without_remarks(text)
         self.tokens: list[Token] = []
         self.open: list[tuple[Token, bool]] = []  # unclosed brackets, and whether commas belong in each
-        self.name = ""
         self.inputs: list[Token] = []
-        if code := _CODE.search(self.text):
-            raise FormulaError(
-                "This is not mathematics. Type a formula such as x^2 + sin(x).", position=self.places[code.start()]
-            )
-        if mark := _DERIVATIVE.search(self.text):
-            raise FormulaError(
-                "Type the function itself. Its gradient is found for you.", position=self.places[mark.start()]
-            )
-        if heading := _HEADING.match(self.text):
-            self._read_heading(heading)
-        self._scan(heading.end() if heading else 0, len(self.text))
+        self.bare: list[Token] = []  # the variables whose number was typed with no sign of being a subscript
+        heading = find_heading(self.text)
+        self.name = heading.name
+        self._check_kind(heading.end)
+        self._read_inputs(heading)
+        self._scan(heading.end, len(self.text))
+        self._drop_equation_number()
         if self.open:
             bracket = self.open[-1][0]
             raise FormulaError(
                 "This bracket is not closed. Add “{closer}”.", position=bracket.start_pos, closer=_CLOSERS[bracket[-1]]
             )
 
-    def _read_heading(self, heading: re.Match[str]) -> None:
-        if heading["name"] and heading["inputs"] is None:
-            subscript = next(filter(None, heading.groups()[1:5]), "")
-            self.name = LETTERS.get(heading["name"], heading["name"]) + subscript
+    def _check_kind(self, start: int) -> None:
+        """Refuses what is not a function to minimise at all."""
+        if found := _CONSTRAINT.search(self.text):
+            raise FormulaError(
+                "Descent here takes no constraints. Type the function alone.", position=self.places[found.start()]
+            )
+        if found := _CODE.search(self.text, start):
+            raise FormulaError(
+                "This is not mathematics. Type a formula such as x^2 + sin(x).", position=self.places[found.start()]
+            )
+        if found := _DERIVATIVE.search(self.text):
+            raise FormulaError(
+                "Type the function itself. Its gradient is found for you.", position=self.places[found.start()]
+            )
+        if _MAXIMISE.match(self.text):
+            raise FormulaError("Descent finds minima. For a maximum, type minus the function: -(…).", position=0)
+        if found := _NOT_A_POWER.search(self.text):
+            raise FormulaError(
+                "This looks like an index or a transpose, not a power. Write out the parts, like x_1^2 + x_2^2.",
+                position=self.places[found.start()],
+            )
+
+    def _drop_equation_number(self) -> None:
+        """A "(3.1)" set well apart at the end is no factor. One space away, it might be either."""
+        before = [token.type for token in self.tokens[-10:-3]]
+        argument = any(a == "FUNCTION" and b in ("UNDER", "POWER") for a, b in pairwise(before))  # log_2 (8)
+        found = _EQUATION_NUMBER.search(self.text)
+        if not (found and before and before[-1] in _VALUE_ENDS) or argument:
             return
-        start, end = heading.span("inputs" if heading["name"] else "arguments")
-        for part in re.compile("[^,]+").finditer(self.text, start, end):
-            self._scan(*part.span())
+        if not self.text[: found.start() + 1].endswith(("   ", "\t")):
+            raise FormulaError(
+                "Is {number} the equation's number? Remove it, or put * before it.",
+                position=self.places[found.start() + 1],
+                number=found[0].strip(),
+            )
+        del self.tokens[-3:]
+
+    def _read_inputs(self, heading: Heading) -> None:
+        for part in re.compile("[^,]+").finditer(self.text, *heading.inputs or (0, 0)):
+            self._scan(part.start(), part.start() + len(part[0].rstrip("_ ")))  # Mathematica writes f[x_]
             if [token.type for token in self.tokens] != ["VARIABLE"]:
-                raise equation(self.places[heading.end() - 1])
+                raise equation(self.places[heading.end - 1])
             self.inputs.append(self.tokens.pop())
 
     def _scan(self, at: int, end: int) -> None:
@@ -144,11 +173,23 @@ class Scanner:
                 self.tokens.append(Token("FUNCTION", name.lower().replace("σ", "sigmoid"), place))
             elif name in ("e", "E", "π"):
                 self.tokens.append(Token("CONSTANT", name.lower(), place))
+            elif last and not self._follows("FRAC"):
+                end = self._variable(name, place, end)
             else:
-                if last and not self._follows("FRAC") and (subscript := _SUBSCRIPT.match(self.text, end)):
-                    name, end = name + subscript[subscript.lastindex or 0], subscript.end()
                 self.tokens.append(Token("VARIABLE", name, place))
         return end
+
+    def _variable(self, letter: str, place: int, end: int) -> int:
+        """Adds a letter with its subscript, if it has one, and returns where that ends."""
+        power = _POWER_FIRST.match(self.text, end)
+        subscript = SUBSCRIPT.match(self.text, power.end() if power else end)
+        self.tokens.append(Token("VARIABLE", letter + re.sub(r"\D", "", subscript[0] if subscript else ""), place))
+        if not subscript:
+            return end
+        if subscript[0].isdigit():
+            self.bare.append(self.tokens[-1])
+        self._scan(end, subscript.start())  # the power, if it came first
+        return subscript.end()
 
     def _side_of_bar(self, found: re.Match[str]) -> str:
         """A bar closes if it can, and opens otherwise: ||x| - 1|."""
