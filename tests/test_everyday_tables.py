@@ -39,7 +39,14 @@ def test_shared_cases(case):
         ("序号,姓名,x,y\n" + rows("{i},{name},{x},{y}") + ",合计,17,38\n,平均分,3.4,7.6", [7, 8]),
         ("who,x,y\n" + rows("{name},{x},{y}").replace("C,", "Subtotal,3.5,9.5\nC,") + "Grand Total,17,38", [4, 8]),
         ("who,x,y\n" + rows("{name},{x},{y}").replace("E,", "Max,"), []),
-        ("grade,x,y\n" + rows("average,{x},{y}").replace("average", "good", 3).replace("good,2", "poor,2").replace("good,3", "fair,3"), []),
+        (
+            "grade,x,y\n"
+            + rows("average,{x},{y}")
+            .replace("average", "good", 3)
+            .replace("good,2", "poor,2")
+            .replace("good,3", "fair,3"),
+            [],
+        ),
         ("x,y,note\n" + rows("{x},{y},").replace("4,\n", "4,late\n"), []),
         ("x,y\n#N/A,1\n" + rows() + "7,None\n8,<NA>\nSource: a survey, 2020, page 3", [2, 8, 9, 10]),
         ("x y\n" + rows("{x} {y}") + "Source: our own survey", [7]),

@@ -4,7 +4,6 @@ from samples import cases
 from scipy.optimize import approx_fprime
 
 import gd_core as gd
-from gd_core.fit import network_loss
 
 X = np.random.RandomState(0).uniform(-1, 1, (60, 2))
 XOR = gd.Dataset(X, X[:, 0] * X[:, 1] > 0)
@@ -12,7 +11,7 @@ XOR = gd.Dataset(X, X[:, 0] * X[:, 1] > 0)
 
 @pytest.mark.parametrize("case", cases("networks"))
 def test_the_losses_are_pytorchs(case):
-    net = network_loss(gd.Dataset(case["x"], case["y"]), case["hidden"], case["activation"])
+    net = gd.network_loss(gd.Dataset(case["x"], case["y"]), case["hidden"], case["activation"])
     losses = gd.descend(net, case["start"], case["rate"], 50).losses
     assert {step: losses[int(step)] for step in case["losses"]} == pytest.approx(case["losses"], rel=1e-8)
 
@@ -20,7 +19,7 @@ def test_the_losses_are_pytorchs(case):
 @pytest.mark.parametrize("activation", ["tanh", "relu", "sigmoid"])
 @pytest.mark.parametrize("hidden", [[], [1], [4, 3], [2, 8, 3]])
 def test_the_gradient_by_differences_by_the_chain_rule_and_in_the_script(hidden, activation):
-    net = network_loss(XOR, hidden, activation)
+    net = gd.network_loss(XOR, hidden, activation)
     point = net.initial(seed=1)
     gradient = net.gradient(point)
     assert gradient == pytest.approx(approx_fprime(point, net.value, 1e-7), abs=1e-6)
@@ -32,7 +31,7 @@ def test_the_gradient_by_differences_by_the_chain_rule_and_in_the_script(hidden,
 
 
 def test_the_parts_make_up_the_prediction():
-    net = network_loss(gd.Dataset(X * 100 + 7, XOR.y), [3], standardise=True)
+    net = gd.network_loss(gd.Dataset(X * 100 + 7, XOR.y), [3], standardise=True)
     point = net.initial(2)
     (w1, b1), (w2, b2) = net.layers(point)
     hidden = np.tanh((X - X.mean(axis=0)) / X.std(axis=0) @ w1.T + b1)
@@ -43,7 +42,7 @@ def test_the_parts_make_up_the_prediction():
 
 def test_xor_needs_a_hidden_layer_and_unequal_weights():
     def share_right(hidden, scale):
-        net = network_loss(XOR, hidden)
+        net = gd.network_loss(XOR, hidden)
         return np.divide(*net.correct(gd.descend(net, scale * net.initial(1), 1, 600).points[-1]))
 
     assert share_right([6], 1) > 0.95
@@ -54,4 +53,4 @@ def test_xor_needs_a_hidden_layer_and_unequal_weights():
 @pytest.mark.parametrize(("hidden", "activation"), [([9], "tanh"), ([2] * 4, "tanh"), ([0], "relu"), ([2], "cos")])
 def test_limits_are_named(hidden, activation):
     with pytest.raises(gd.InputError, match=r"3 hidden layers|tanh, relu, sigmoid"):
-        network_loss(XOR, hidden, activation)
+        gd.network_loss(XOR, hidden, activation)

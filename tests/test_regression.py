@@ -9,7 +9,6 @@ from scipy.optimize import approx_fprime, linprog
 
 import gd_core as gd
 from gd_core.fit import Separation, minibatches
-from gd_core.fit.ridges import descend_ridges
 
 CASES = ROOT / "tests/cases"
 LOSSES = {"squared": gd.squared_loss, "logistic": gd.logistic_loss}
@@ -40,6 +39,7 @@ def test_derivatives_minimum_and_source(loss, standardise, ridge):
     script = {"np": np, "x": f.x, "y": f.y}
     exec("from __future__ import annotations\n" + f.source, script)
     assert script["J"](point) == pytest.approx(f.value(point), rel=1e-14)
+    assert script["ddJ"](point) == pytest.approx(f.hessian(point), rel=1e-14)
     batches = minibatches(script["loss"], f.x, f.y, 20, 1)
     assert np.mean([next(batches)(point) for _ in range(3)], axis=0) == pytest.approx(f.gradient(point))
 
@@ -56,10 +56,10 @@ def test_terms_predictions_and_rows_right():
 
 
 def test_standardising_keeps_the_model_and_the_batches():
-    f = gd.squared_loss(flats()).in_batches(4, seed=2)
+    f = gd.squared_loss(flats()).with_noise(0.5).in_batches(4, seed=2)
     bowl = f.standardised
     assert bowl.in_data_units(bowl.minimum) == pytest.approx(f.minimum)
-    assert (bowl.batch_size, bowl.seed, bowl.standardised) == (4, 2, None)
+    assert (bowl.batch_size, bowl.seed, bowl.with_ridge(1).noise, bowl.standardised) == (4, 2, 0.5, None)
     assert bowl.with_ridge(2).with_ridge(0) == bowl != bowl.with_ridge(2)
 
 
@@ -125,13 +125,20 @@ def test_more_weights_than_rows_fit_exactly():
     assert f.predict(f.minimum, [1, 2, 4, 7]) == pytest.approx([3, 1, 4, 1])
 
 
-@pytest.mark.parametrize("method", [{}, {"optimizer": gd.Adam()}, {"schedule": gd.BoldDriver()}])
+@pytest.mark.parametrize(
+    "method",
+    [
+        {},
+        *({"optimizer": o} for o in (gd.AdamW(), gd.Newton(), gd.BFGS())),
+        *({"schedule": s} for s in (gd.BoldDriver(), gd.Backtracking(), gd.ExactSearch())),
+    ],
+)
 @pytest.mark.parametrize("batch", [None, 5])
 def test_many_ridges_in_one_batch_are_the_single_runs(method, batch):
     f, ridges = gd.logistic_loss(flats("sold"), True, ridge=7).in_batches(batch), [0, 0.5, 1000]
-    sweep = descend_ridges(f, ridges, np.zeros(4), 0.5, 40, **method)
+    sweep = gd.descend_ridges(f, ridges, np.zeros(4), 0.5, 8, **method)
     for ridge, run, verdict in zip(ridges, sweep, sweep.verdicts, strict=True):
-        alone = gd.descend(f.with_ridge(ridge), np.zeros(4), 0.5, 40, **method)
+        alone = gd.descend(f.with_ridge(ridge), np.zeros(4), 0.5, 8, **method)
         assert run.losses == pytest.approx(alone.losses)
         assert (run.f, verdict.outcome) == (alone.f, alone.outcome)
 

@@ -5,8 +5,8 @@ Signals have a row for each unit and a column for each row of the data. Any axes
 
 import numpy as np
 
-from gd_core.fit.model import Function, Loss
-from gd_core.objective import Array
+from gd_core.fit.model import Loss
+from gd_core.objective import Array, Function
 
 # Each activation, and its slope in terms of its own output.
 ACTIVATIONS: dict[str, tuple[Function, Function]] = {

@@ -5,8 +5,8 @@ An exported script holds these functions as they stand, so they use nothing but 
 
 import numpy as np
 
-from gd_core.fit.model import Function, Loss
-from gd_core.objective import Array
+from gd_core.fit.model import Loss
+from gd_core.objective import Array, Function
 
 
 def logistic(x: Array, y: Array) -> tuple[Function, Function]:
@@ -39,6 +39,21 @@ def squared(x: Array, y: Array) -> tuple[Function, Function]:
         return np.asarray((θ @ rows.T - targets) @ rows)
 
     return J, dJ
+
+
+def curvature(x: Array, logistic: bool) -> Function:
+    """Either mean loss's Hessian. It is exact, because differences fail where weights are of very different sizes."""
+
+    def ddJ(θ: Array) -> Array:
+        rows = np.c_[np.ones(len(x)), x]
+        if not logistic:
+            return np.asarray(np.zeros((*θ.shape, 1)) + rows.T @ rows / len(x))
+        points = θ.reshape(-1, θ.shape[-1])
+        blocks = np.array_split(points, 1 + len(points) * rows.size // 1_000_000)  # to bound the memory
+        sums = [(rows.T * (1 - np.tanh(block @ rows.T / 2) ** 2)[:, None]) @ rows for block in blocks]
+        return np.concatenate(sums).reshape(*θ.shape, θ.shape[-1]) / (4 * len(x))
+
+    return ddJ
 
 
 def penalised(J: Function, dJ: Function, penalties: Array) -> tuple[Function, Function]:

@@ -10,9 +10,8 @@ from numpy.typing import ArrayLike
 
 from gd_core.dataset import Dataset
 from gd_core.errors import DataError
-from gd_core.objective import Array, Objective
+from gd_core.objective import SAMPLED, Array, Function, Objective
 
-Function = Callable[[Array], Array]
 Loss = Callable[[Array, Array], tuple[Function, Function]]  # from rows x and y to J and dJ
 
 
@@ -60,21 +59,17 @@ class Model(Objective):
             raise DataError("A batch needs at least one row.")
         if size is None or size >= len(self.x):
             return self
-        calls = self.calls + 40 * (not self.noisy)
-        return replace(self, key=f"{self.ground} {size} {seed}", batch_size=size, seed=seed, calls=calls)
+        key, calls = f"{self.ground}{SAMPLED}batch {size} {seed}", self.calls + 40 * (self.batch_size is None)
+        return replace(self, key=key, batch_size=size, seed=seed, calls=calls).with_noise(self.noise, self.noise_seed)
 
-    def gradients(self) -> Iterator[Function]:
+    def batches(self) -> Iterator[Function]:
         if self.batch_size is None:
-            return super().gradients()
+            return super().batches()
         return minibatches(self.loss, self.x, self.y, self.batch_size, self.seed)
 
-    @property
-    def ground(self) -> str:
-        return self.key.removesuffix(f" {self.batch_size} {self.seed}")
-
-    @property
-    def noisy(self) -> bool:
-        return self.batch_size is not None
+    def sampled_like(self, other: "Model") -> Self:
+        """With the same mini-batches and noise as another loss."""
+        return self.in_batches(other.batch_size, other.seed).with_noise(other.noise, other.noise_seed)
 
 
 def as_rows(x: ArrayLike, data: Dataset) -> Array:

@@ -22,7 +22,9 @@ from gd_core.objective import Array
 MAX_LAYERS = 3
 MAX_UNITS = 8
 
-_CODE = getsource(import_module(network.__module__)).partition("Array\n\n")[2]  # all but its heading and imports
+_CODE = (
+    getsource(import_module(network.__module__)).rpartition(" import ")[2].partition("\n")[2].strip()
+)  # what follows its imports
 
 
 class Place(NamedTuple):
@@ -50,7 +52,6 @@ class Chain(NamedTuple):
 class Network(Model):
     """θ lists each layer's weights, a row for each unit, and then its biases."""
 
-    searchable: bool = False
     sizes: tuple[int, ...]  # inputs, each hidden layer, and the one output
     activation: str
     scaling: Scaling | None = field(compare=False, repr=False)
@@ -107,7 +108,7 @@ class Network(Model):
         """The loss on standardised inputs, in the same batches. None if they already are."""
         if self.scaling:
             return None
-        return network_loss(self.data, self.hidden, self.activation, True).in_batches(self.batch_size, self.seed)
+        return network_loss(self.data, self.hidden, self.activation, True).sampled_like(self)
 
     @np.errstate(all="ignore")
     def _signals(self, points: ArrayLike, x: ArrayLike) -> list[Array]:
@@ -151,6 +152,7 @@ def _network(data: Dataset, hidden: tuple[int, ...], activation: str, scaling: S
         calls=20 * len(sizes) - 20,
         work=len(x) * (15 + 6 * sum(hidden) + len(names) / 4),
         smooth=activation != "relu" or not hidden,
+        searchable=False,
         data=data,
         x=x,
         y=y,

@@ -10,20 +10,29 @@ from numpy.typing import ArrayLike
 
 from gd_core.dataset import Dataset
 from gd_core.errors import DataError
-from gd_core.fit.losses import logistic, penalised, squared, times
+from gd_core.fit.losses import curvature, logistic, penalised, squared, times
 from gd_core.fit.model import Loss, Model, as_rows, fingerprint
 from gd_core.fit.optimum import Design, Separation
 from gd_core.fit.terms import Scaling, check_degree, expand, term_names
 from gd_core.objective import Array
 
 _source = cache(getsource)
+_DEFINITIONS = """loss = {}
+J, dJ = loss(x, y)
+ddJ = lambda θ: {} * curvature(x, logistic={})(θ)
+"""
+_WITH_PENALTY = """penalties = np.array([0] + [{!r}] * {})
+bare_loss, bare_ddJ = loss, ddJ
+loss = lambda x, y: penalised(*bare_loss(x, y), penalties)
+J, dJ = loss(x, y)
+ddJ = lambda θ: bare_ddJ(θ) + np.diag(penalties)
+"""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Fit(Model):
     """A regression's loss. `x` has a column for each term, or is flat if there is only one."""
 
-    convex: bool = True
     model: Loss = field(compare=False, repr=False)  # `logistic` or `squared`, before any penalty
     design: Design = field(compare=False, repr=False)
     scaling: Scaling | None = field(compare=False, repr=False)  # None if the terms are used as they are
@@ -51,21 +60,10 @@ class Fit(Model):
         points = np.array(weights, dtype=float)
         return self.scaling.from_raw(points) if self.scaling else points
 
-    def hessian(self, points: Array, scale: ArrayLike = 1.0) -> Array:
-        """Exact, because differences fail where the weights are of very different sizes."""
-        rows, size = np.c_[np.ones(len(self.x)), self.x], len(self.variables)
-        if self.classifies:
-            bends = (1 - np.tanh(points.reshape(-1, size) @ rows.T / 2) ** 2) / 4
-            blocks = np.array_split(bends, 1 + bends.size * size // 2_000_000)  # to bound the memory
-            sums = np.concatenate([(rows.T * block[:, None]) @ rows for block in blocks]).reshape(*points.shape, size)
-        else:
-            sums = np.broadcast_to(rows.T @ rows, (*points.shape, size))
-        return np.asarray((sums / len(rows) + np.diag(self.penalties)) * (len(rows) if self.summed else 1))
-
     @property
     def penalties(self) -> Array:
-        """What the ridge adds to the mean loss's curvature along each weight."""
-        return np.asarray(np.r_[0, np.full(len(self.variables) - 1, self.ridge / len(self.y))])
+        """What the ridge adds to the curvature along each weight."""
+        return _penalties(self.ridge if self.summed else self.ridge / len(self.y), len(self.variables))
 
     # The same regression, with one thing changed.
 
@@ -75,36 +73,15 @@ class Fit(Model):
         if self.scaling:
             return None
         fit = _fit(self.data, self.design, self.design.scaling, self.degree, self.summed)
-        return fit.with_ridge(self.ridge).in_batches(self.batch_size, self.seed)
+        return fit.with_ridge(self.ridge).sampled_like(self)
 
     def with_ridge(self, ridge: float) -> "Fit":
         if not (isinstance(ridge, Real) and 0 <= ridge < np.inf):
             raise DataError("The ridge penalty must be a finite number, 0 or more.")
-        bare, ridge = self.bare or self, float(ridge)
         if ridge == self.ridge:
             return self
-        if not ridge:
-            return bare.in_batches(self.batch_size, self.seed)
-        each = ridge if self.summed else ridge / len(self.y)
-        penalties = np.r_[0, np.full(len(self.variables) - 1, each)]
-        J, dJ = penalised(bare.J, bare.dJ, penalties)  # sharing its rows, so that many penalties cost no memory
-        code = f"penalties = np.array([0] + [{each!r}] * {len(penalties) - 1})"
-        fit = replace(
-            bare,
-            key=f"{bare.ground} ridge {ridge}",
-            J=J,
-            dJ=dJ,
-            loss=lambda x, y: penalised(*bare.loss(x, y), penalties),
-            source=bare.source.replace(
-                "\nJ, dJ = loss(x, y)",
-                f"\n\n\n{_source(penalised)}\n\n{code}\nbare = loss\n"
-                "loss = lambda x, y: penalised(*bare(x, y), penalties)\nJ, dJ = loss(x, y)",
-            ),
-            ridge=ridge,
-            bare=bare,
-            batch_size=None,
-        )
-        return fit.in_batches(self.batch_size, self.seed)
+        bare = self.bare or self
+        return (_with_penalty(bare, float(ridge)) if ridge else bare).sampled_like(self)
 
     def on(self, data: Dataset) -> "Fit":
         """The mean loss of the same weights on other rows: scaled as the training rows were, and with no penalty."""
@@ -122,7 +99,8 @@ class Fit(Model):
     def _minimum(self) -> Array | None:
         own = self.design.scaling
         deviations = self.scaling.deviation if self.scaling else 1
-        best = self.design.minimum(self.penalties * np.r_[1, deviations / own.deviation] ** 2)
+        penalties = _penalties(self.ridge / len(self.y), len(self.variables))
+        best = self.design.minimum(penalties * np.r_[1, deviations / own.deviation] ** 2)
         if best is None:
             return None
         best = self._from_design(best, own)
@@ -213,12 +191,15 @@ def _fit(data: Dataset, design: Design, scaling: Scaling | None, degree: int, su
         loss, code = times(loss, rows), f"times({code}, {rows})"
         sources.append(_source(times))
     J, dJ = loss(x, design.y)
+    bends, factor = curvature(x, design.classifies), rows if summed else 1
     return Fit(
         variables=tuple(f"w{index}" for index in range(terms + 1)),
         key=f"{code} {fingerprint(data, x, design.y)}",
         J=J,
         dJ=dJ,
-        source="\n\n".join([*sources, f"loss = {code}\nJ, dJ = loss(x, y)"]),
+        ddJ=lambda θ: factor * bends(θ),
+        convex=True,
+        source="\n\n".join([*sources, _source(curvature), _DEFINITIONS.format(code, factor, design.classifies)]),
         calls=5,
         work=rows * (11.75 + terms / 4) if design.classifies else 30 + 9.75 * terms + terms**2 / 4,
         data=data,
@@ -231,4 +212,27 @@ def _fit(data: Dataset, design: Design, scaling: Scaling | None, degree: int, su
         scaling=scaling,
         degree=degree,
         summed=summed,
+    )
+
+
+def _penalties(each: float, weights: int) -> Array:
+    return np.array([0] + [each] * (weights - 1), dtype=float)  # the intercept goes free
+
+
+def _with_penalty(bare: Fit, ridge: float) -> Fit:
+    """It shares the bare loss's rows, so that many penalties take no more memory than one."""
+    each, weights = ridge if bare.summed else ridge / len(bare.y), len(bare.variables)
+    penalties = _penalties(each, weights)
+    J, dJ = penalised(bare.J, bare.dJ, penalties)
+    return replace(
+        bare,
+        key=f"ridge {ridge} {bare.key}",
+        J=J,
+        dJ=dJ,
+        ddJ=lambda θ: bare.hessian(θ) + np.diag(penalties),
+        loss=lambda x, y: penalised(*bare.loss(x, y), penalties),
+        source="\n\n".join([bare.source, _source(penalised), _WITH_PENALTY.format(each, weights - 1)]),
+        calls=bare.calls + 2,
+        ridge=ridge,
+        bare=bare,
     )

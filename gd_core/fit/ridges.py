@@ -5,14 +5,14 @@ from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import Array
 
 from gd_core.descent import Batch, Run
 from gd_core.errors import InputError
 from gd_core.fit.losses import penalised
 from gd_core.fit.model import Model
 from gd_core.fit.regression import Fit
-from gd_core.objective import Array
+from gd_core.objective import Array, Indices
 from gd_core.optimizers import Optimizer, Plain
 from gd_core.runs import Plan, record
 from gd_core.schedules import Schedule
@@ -32,8 +32,21 @@ class Ridges(Model):
     def gradient(self, points: ArrayLike) -> Array:
         return self.bare.gradient(points) + self.penalties * np.asarray(points)
 
-    def hessian(self, points: Array, scale: ArrayLike = 1.0) -> Array:
-        return self.bare.hessian(points) + self.penalties[..., None] * np.eye(len(self.variables))
+    def among(self, runs: Indices) -> "Ridges":
+        return _ridges(self.bare, self.penalties[runs])
+
+
+def _ridges(bare: Fit, penalties: Array) -> Ridges:
+    J, dJ = penalised(bare.J, bare.dJ, penalties)
+    own = {
+        "key": f"ridges {penalties[:, 1].tolist()} {bare.key}",
+        "J": J,
+        "dJ": dJ,
+        "ddJ": lambda θ: bare.hessian(θ) + penalties[..., None] * np.eye(len(bare.variables)),
+        "loss": lambda x, y: penalised(*bare.loss(x, y), penalties),
+    }
+    shared = {each.name: getattr(bare, each.name) for each in fields(Model)}
+    return Ridges(**shared | own, bare=bare, penalties=penalties)
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,11 +85,6 @@ def descend_ridges(
     fits = tuple(f.with_ridge(ridge) for ridge in np.ravel(ridges))
     if not fits or np.size(rates) not in (1, len(fits)) or np.ndim(start) > 1:
         raise InputError("Give one start, at least one penalty, and one rate or as many as penalties.")
-    bare, penalties = f.with_ridge(0), np.array([fit.penalties for fit in fits]) * (len(f.y) if f.summed else 1)
-    J, dJ = penalised(bare.J, bare.dJ, penalties)
-    shared = {each.name: getattr(bare, each.name) for each in fields(Model)}
-    shared |= {"J": J, "dJ": dJ, "loss": lambda x, y: penalised(*bare.loss(x, y), penalties)}
-    shared["key"] = f"ridges {np.ravel(ridges).tolist()} {bare.key}"
+    together = _ridges(f.with_ridge(0), np.array([fit.penalties for fit in fits]))
     plan = Plan(steps, tolerance, optimizer or Plain(), schedule or Schedule())
-    together = Ridges(**shared, bare=bare, penalties=penalties)
     return RidgeBatch(record(together, [start] * len(fits), rates, plan), fits)
