@@ -10,6 +10,7 @@ from students import heaviest_formula, heaviest_table
 import gd_core as gd
 from gd_core.explore import survey
 from gd_core.explore.basins import basin_map
+from gd_core.optimizers import METHODS
 
 
 def ms(work, repeat=5):
@@ -37,6 +38,26 @@ def first_look(text):
     return f.gradient_latex, survey.find_rate(f, survey.find_start(f, window), rates, 30)
 
 
+def methods():
+    """Each optimizer at a small constant rate, then with the line searches, which start from 1."""
+    for kind in METHODS:
+        yield kind.__name__, 1e-3, {"optimizer": kind()}
+    for kind in (gd.Plain, gd.Newton, gd.BFGS, gd.ConjugateGradient):
+        for search in (gd.Backtracking, gd.ExactSearch):
+            yield f"{kind.__name__} with {search.__name__}", 1, {"optimizer": kind(), "schedule": search()}
+
+
+def every_method():
+    f, steps = gd.parse("(1-x)^2+100(y-x^2)^2"), 100
+    plain = {}
+    for name, rate, method in methods():
+        figures = {}
+        for label, rates in (("one_run", [rate]), ("1000_runs", rate * np.geomspace(0.01, 1, 1000))):
+            time = ms(lambda rates=rates, method=method: gd.descend_many(f, [-1.2, 1], rates, steps, **method), 3)
+            figures |= {f"{label}_ms": time, f"{label}_times_plain": round(time / plain.setdefault(label, time), 1)}
+        yield f"{steps} steps of {name}", figures
+
+
 def measure():
     f, starts = gd.parse("x^4-4x^2+x"), np.linspace(-2, 2, 1000)[:, None]
     jobs = {
@@ -51,6 +72,8 @@ def measure():
     yield "1,000 starts × 1,000 steps", figures
     for steps in (10, 100_000):
         yield f"one run of {steps} steps, judged", {"ms": ms(lambda n=steps: gd.descend(f, [2], 1e-4, n).outcome)}
+
+    yield from every_method()
 
     window = ((-5, 5), (-5, 5))
     for text in ("(x^2+y-11)^2+(x+y^2-7)^2", "(x^2+y^2)/10+sin(2x)+sin(2y)"):

@@ -9,7 +9,7 @@ from math import ceil, log
 import numpy as np
 
 from gd_core.errors import InputError
-from gd_core.objective import Array, Indices, Objective, dot, norm
+from gd_core.objective import Array, Indices, Objective, dot
 from gd_core.schedules import Schedule
 
 
@@ -19,6 +19,7 @@ class Line:
     def __init__(self, f: Objective, θ: Array, g: Array, direction: Array) -> None:
         self.f, self.θ, self.direction = f, θ, direction
         self.loss, self.slope = f.J(θ), -dot(g, direction)  # at the rate 0
+        self.blur = np.fmin.reduce(np.abs(1e-16 * θ / direction).T.copy())  # a rate whose step is lost in rounding
         self.trials: list[tuple[Indices, Array]] = []
 
     def attempt(self, runs: Indices, α: Array) -> Array:
@@ -63,6 +64,7 @@ class Backtracking(LineSearch):
                 break
             loss = line.f.among(runs).J(line.attempt(runs, α))
             enough = loss <= line.loss[runs] + self.sufficient * α * line.slope[runs]
+            enough |= α < line.blur[runs]  # no smaller rate could do better
             chosen[runs[enough]] = α[enough]
             runs, α = runs[~enough], α[~enough] * self.shrink
         return chosen
@@ -87,7 +89,6 @@ class ExactSearch(LineSearch):
         α, floor, last_slope = rates[runs], line.loss[runs], line.slope[runs]
         low, high, last_α = np.zeros_like(α), np.full_like(α, np.inf), np.zeros_like(α)
         by_secant = np.zeros(len(runs), dtype=bool)
-        blur = 1e-15 * norm(line.θ) / norm(line.direction)  # a change of rate that is lost in rounding
         for _ in range(self.most_trials):
             if not len(runs):
                 break
@@ -104,7 +105,7 @@ class ExactSearch(LineSearch):
             next_α = np.where(by_secant, secant, self.midway(low, high))
 
             level = lower & (np.abs(slope) <= -1e-12 * line.slope[runs])
-            going = ~level & (np.abs(next_α - α) > 1e-12 * α + blur[runs])
+            going = ~level & (np.abs(next_α - α) > 1e-12 * α + 8 * line.blur[runs])
             runs, α, last_α, last_slope = runs[going], next_α[going], α[going], slope[going]
             low, high, floor, by_secant = low[going], high[going], floor[going], by_secant[going]
         return chosen
