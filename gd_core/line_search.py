@@ -19,6 +19,7 @@ class Line:
     def __init__(self, f: Objective, θ: Array, g: Array, direction: Array) -> None:
         self.f, self.θ, self.direction = f, θ, direction
         self.loss, self.slope = f.J(θ), -dot(g, direction)  # at the rate 0
+        self.downhill = np.flatnonzero((self.slope < 0) & np.isfinite(self.loss))  # the runs worth searching
         self.blur = np.fmin.reduce(np.abs(1e-16 * θ / direction).T.copy())  # a rate whose step is lost in rounding
         self.trials: list[tuple[Indices, Array]] = []
 
@@ -57,7 +58,7 @@ class Backtracking(LineSearch):
         return min(ceil(log(1e-18, self.shrink)), 400)
 
     def choose(self, line: Line, rates: Array) -> Array:
-        chosen, runs = np.zeros_like(rates), np.flatnonzero(line.slope < 0)
+        chosen, runs = np.zeros_like(rates), line.downhill
         α = rates[runs]
         for _ in range(self.most_trials):
             if not len(runs):
@@ -85,7 +86,7 @@ class ExactSearch(LineSearch):
     most_trials = 50
 
     def choose(self, line: Line, rates: Array) -> Array:
-        chosen, runs = np.zeros_like(rates), np.flatnonzero(line.slope < 0)
+        chosen, runs = np.zeros_like(rates), line.downhill
         α, floor, last_slope = rates[runs], line.loss[runs], line.slope[runs]
         low, high, last_α = np.zeros_like(α), np.full_like(α, np.inf), np.zeros_like(α)
         by_secant = np.zeros(len(runs), dtype=bool)

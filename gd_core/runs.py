@@ -118,10 +118,9 @@ def _write(runs: Runs, stretch: slice, points: ArrayLike, rates: ArrayLike, dire
 
 def _mark_stops(runs: Runs, stretch: slice, directions: ArrayLike) -> None:
     """End each run at its first short step, or just before its first point that is not finite."""
-    lost = ~_finite(runs.losses[stretch], runs.points[stretch])
-    stops = (
-        lost if runs.plan.tolerance is None else lost | _short(runs, stretch, np.array(directions), runs.plan.tolerance)
-    )
+    stops = lost = ~_finite(runs.losses[stretch], runs.points[stretch])
+    if runs.plan.tolerance is not None:
+        stops = lost | _short(runs, stretch, np.array(directions), runs.plan.tolerance)
     ending = np.flatnonzero(stops.any(axis=0) & ~runs.lost & ~runs.short)
     first = stops[:, ending].argmax(axis=0)
     runs.lost[ending] = lost[first, ending]
