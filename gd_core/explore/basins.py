@@ -6,34 +6,43 @@ import numpy as np
 
 from gd_core.explore.survey import Window, distinct, extent, grid
 from gd_core.objective import Array, Indices, Objective, dot, norm
-from gd_core.outcomes import Outcome, Verdict
+from gd_core.outcomes import Verdict
 from gd_core.runs import end_points
 from gd_core.terrain import curvatures
-from gd_core.verdict.ending import EXACT, near_enough
+from gd_core.verdict.arrival import Approach
 
 
 @dataclass(frozen=True, eq=False)
 class Census:
     minima: Array  # those that were reached, lowest first
     losses: Array
-    ties: int  # how many of them share the lowest loss
+    places: Indices  # 1 for the lowest. Equal minima share a place, as in 1, 1, 3
     ranks: Indices  # for each run, the row of its minimum; -1 if it reached none
+
+    @property
+    def ties(self) -> int:
+        """How many minima share the lowest loss."""
+        return int((self.places == 1).sum())
 
 
 def census(verdicts: list[Verdict], window: Window, relief: float = 0) -> Census:
-    arrived = [i for i, verdict in enumerate(verdicts) if verdict.outcome is Outcome.CONVERGED]
+    arrived = [i for i, verdict in enumerate(verdicts) if verdict.arrival is not None]
     arrived.sort(key=lambda i: verdicts[i].floor or 0)
     ranks = np.full(len(verdicts), -1)
     ends = np.array([verdicts[i].minimum for i in arrived]).reshape(-1, len(window))
     found, ranks[arrived] = distinct(ends, 1e-5 * extent(window))
     floors = {ranks[i]: verdicts[i].floor for i in reversed(arrived)}
     losses = np.array([floors[rank] for rank in range(len(found))], dtype=float)
-    return Census(found, losses, count_lowest(losses, relief), ranks)
+    return Census(found, losses, places(losses, relief), ranks)
+
+
+def places(losses: Array, relief: float) -> Indices:
+    """1 + the number of lower losses, on a landscape whose heights differ by `relief`."""
+    return 1 + np.searchsorted(np.sort(losses), losses - 1e-9 * relief - 1e-14 * np.abs(losses))
 
 
 def count_lowest(losses: Array, relief: float) -> int:
-    """How many losses tie for lowest, on a landscape whose heights differ by `relief`."""
-    return int((losses <= losses.min(initial=np.inf) + 1e-9 * relief + 1e-14 * np.abs(losses)).sum())
+    return int((places(losses, relief) == 1).sum())
 
 
 def spread(window: Window, count: int, seed: int | None = None) -> Array:
@@ -44,31 +53,36 @@ def spread(window: Window, count: int, seed: int | None = None) -> Array:
     if len(window) == 1:
         return grid(window, count)
     # A golden-ratio lattice is even for any count, where a square grid needs a square number.
-    k = np.arange(count) + 0.5
-    return np.asarray(low + (high - low) * np.c_[k / count, k * (5**0.5 - 1) / 2 % 1])
+    k = np.arange(count)[:, None] + 0.5
+    turns = [(5**0.5 - 1) / 2, *np.exp(1 / np.arange(1, len(window) - 1))]  # any unrelated irrationals do for the rest
+    return np.asarray(low + (high - low) * np.c_[k / count, k * turns % 1])
 
 
 @np.errstate(all="ignore")
 def basin_map(f: Objective, starts: Array, rates: Array, steps: int, minima: Array) -> Indices:
     """For each rate and start, the row of `minima` at which plain descent really ends; -1 for none.
 
-    Only end points are kept, so in place of a full verdict, a run must be near enough and still closing in.
+    No paths are kept, so the evidence is where each run is halfway, at its end, and one step later.
     """
-    every_start, α = np.tile(starts, (len(rates), 1)), np.repeat(rates, len(starts))[:, None]
-    ends = end_points(f, every_start, α[:, 0], steps)
     if not len(minima):
         return np.full((len(rates), len(starts)), -1)
+    every_start, α = np.tile(starts, (len(rates), 1)), np.repeat(rates, len(starts))
+    middles = end_points(f, every_start, α, steps // 2)
+    lost = np.isnan(middles[:, 0])
+    ends = end_points(f, np.where(lost[:, None], every_start, middles), α, steps - steps // 2)
     rows = nearest(ends, minima)
     bottoms, floors, bends = minima[rows], f.value(minima)[rows], curvatures(f, minima)[rows]
-    excess, fall = f.value(ends) - floors, np.abs(f.value(every_start) - floors)
-    way, left = norm(every_start - bottoms), norm(ends - bottoms)
+    fall, excess_halfway, excess = (np.abs(f.value(points) - floors) for points in (every_start, middles, ends))
+    way, halfway, left = (norm(points - bottoms) for points in (every_start, middles, ends))
     # Where the minima form a line, any point of it will do, and only height can tell how far off that is.
-    left = np.where(bends[:, 0] < 1e-7 * bends[:, -1], np.fmin(left, way * np.sqrt(np.abs(excess) / fall)), left)
-    hop = α * f.gradient(ends)
-    left = np.maximum(left, norm(hop) - left)  # at a kink it may be passing through
-    closing = norm(α * f.gradient(ends - hop)) < norm(hop) * (1 - 1e-9)
-    arrived = (near_enough(left, way, excess, fall) & closing & (α[:, 0] * bends[:, -1] < 2)) | (left <= EXACT * way)
-    return np.where(arrived, rows, -1).reshape(len(rates), len(starts))
+    if (in_line := bends[:, 0] < 1e-7 * bends[:, -1]).any():
+        halfway = np.where(in_line, way * np.sqrt(excess_halfway / fall), halfway)
+        left = np.where(in_line, np.fmin(left, way * np.sqrt(excess / fall)), left)
+    hop = α[:, None] * f.gradient(ends)
+    hopping = dot(hop, f.gradient(ends - hop)) < 0
+    off = np.maximum(left, norm(hop) - left)
+    approach = Approach(way, halfway, left, off, fall, excess, hopping, stable=α * bends[:, -1] < 2)
+    return np.where(approach.arrived & ~lost, rows, -1).reshape(len(rates), len(starts))
 
 
 def nearest(points: Array, minima: Array) -> Indices:

@@ -1,18 +1,24 @@
 """What to try when a run went wrong. Nothing is offered that has not been run."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from gd_core.descent import Batch, Run
+from gd_core.explore.advice import EVERYTHING
+from gd_core.explore.ranking import SECONDS, best_of, cures, improves, level, most_hopeful, standing
 from gd_core.explore.rounding import round_up, tidy
-from gd_core.objective import Array
+from gd_core.explore.tables import suited_rate
+from gd_core.objective import Array, Objective
 from gd_core.outcomes import Outcome, Reason
 from gd_core.runs import MAX_STEPS, Plan, record
 from gd_core.schedules import Cosine, Redo
+from gd_core.terrain.scaling import badly_scaled
 
-SECONDS = 0.12  # the most that one trial may cost
+__all__ = ["Remedy", "best_of", "dropped_first", "remedy", "standing"]
 
 
 @dataclass(frozen=True)
@@ -23,58 +29,47 @@ class Remedy:
     steps: int | None = None
     redo: Redo | None = None
     start: tuple[float, ...] | None = None
+    standardise: bool = False  # and begin again from 0, at a rate that suits the new scaling
+    cures: bool = True  # False if the run then does better, but still does not converge
 
 
-def best_of(sweep: Batch) -> Run:
-    """The run that arrives first, or failing that the one that ends lowest."""
-    return min(sweep, key=standing)
+def remedy(
+    run: Run, sweep: Batch, starts: Array, offered: Collection[str] = EVERYTHING, *, may_redo: bool = True
+) -> Remedy | None:
+    """The first change that cures the run, or else the first that helps.
 
-
-def standing(run: Run) -> tuple[int, float, float]:
-    """Sorts runs from best to worst."""
-    if run.verdict.arrival is not None:
-        return 0, run.verdict.arrival, float(run.losses[-1])
-    if run.outcome in (Outcome.DIVERGED, Outcome.UNDEFINED):
-        return 2, 0, run.rate
-    if run.outcome is Outcome.OSCILLATING:  # a wide swing may happen to end on its low side
-        return 1, 0, float(run.losses[-max(2, run.steps // 10) :].max())
-    return 1, 0, float(run.losses[-1])
-
-
-def remedy(run: Run, sweep: Batch, starts: Array, *, may_redo: bool = True) -> Remedy | None:
-    """The first change that cures the run, or else a rate that at least helps.
-
-    `sweep` holds the same run at other rates, and `starts` are other places to begin.
+    `sweep` holds the same run at rising rates, `starts` are other places to begin, and `offered` names the settings
+    that may change.
     """
-    if run.outcome is Outcome.CONVERGED or run.verdict.reason is Reason.NO_MINIMUM:
+    if run.outcome is Outcome.CONVERGED or run.verdict.reason in (Reason.NO_MINIMUM, Reason.ALIKE):
         return None
-    cured = [other for other in sweep if other.outcome is Outcome.CONVERGED]
-    # One good rate between bad ones has only happened to land well, as on a kink.
-    cured = [
-        each for each in cured if any(abs(each.index - other.index) == 1 for other in cured)
-    ] or cured * run.f.smooth
-    # A lucky landing is nothing to learn from, and a rate of one digit is easier to remember.
-    cured.sort(
-        key=lambda other: (other.verdict.reason is Reason.LUCKY, tidy(other.rate, 1) != other.rate, standing(other))
-    )
-    if may_redo and run.outcome is Outcome.OSCILLATING and (redo := _redo(run, cured)):
-        return Remedy(redo=redo)
-    if cured:
-        return Remedy(rate=cured[0].rate)
-    # Ending low is no merit in a run that is stuck, or falling without limit.
-    hopeful = [other for other in sweep if other.outcome in (Outcome.SLOW, Outcome.OSCILLATING)]
-    best = min(hopeful, key=standing, default=None)
-    if best and best.verdict.minimum is not None and (steps := _enough_steps(best)):
-        return Remedy(rate=best.rate, steps=steps)
-    if run.outcome in (Outcome.STUCK, Outcome.UNBOUNDED, Outcome.UNDEFINED):
-        others = _trials(run, run.plan, starts)
-        return next((Remedy(start=tuple(each.points[0].tolist())) for each in others if each.verdict.arrival), None)
-    if best is None or standing(best) >= standing(run):
-        return None
-    floor = best.verdict.floor
-    if run.outcome is Outcome.SLOW and floor is not None and best.losses[-1] - floor > (run.losses[-1] - floor) / 2:
-        return None  # hardly any better
-    return Remedy(rate=best.rate)
+    second_best = None
+    for each in _candidates(run, sweep, starts, set(offered) - (set() if may_redo else {"redo"})):
+        if each.cures or each.standardise:  # where scale is the trouble, nothing else is worth trying
+            return each
+        second_best = second_best or each
+    return second_best
+
+
+def _candidates(run: Run, sweep: Batch, starts: Array, offered: Collection[str]) -> Iterator[Remedy]:
+    """The smallest changes come first. Each is tried only when it is asked for."""
+    rates = [other.rate for other in cures(sweep)]
+    if "redo" in offered:
+        yield from _redo(run, rates)
+    if "rate" in offered and rates:
+        yield Remedy(rate=rates[0])
+    if "standardise" in offered:
+        yield from _standardising(run)
+    if "rate" in offered:
+        yield from _rate_between(run, sweep)
+    hope = most_hopeful(sweep)
+    if hope and "rate" in offered and "steps" in offered:
+        yield from _more_steps(hope)
+    if "start" in offered and run.outcome in (Outcome.STUCK, Outcome.UNBOUNDED, Outcome.UNDEFINED):
+        others = _trials(run.f, starts, run.rate, run.plan)
+        yield from (Remedy(start=tuple(each.points[0].tolist())) for each in others if each.verdict.arrival)
+    if hope and "rate" in offered and improves(hope, run):
+        yield Remedy(rate=hope.rate, cures=False)
 
 
 def dropped_first(run: Run) -> bool:
@@ -86,35 +81,58 @@ def _late_peak(run: Run) -> float:
     return float(run.losses[run.steps // 2 :].max())
 
 
-def _trials(run: Run, plan: Plan, starts: Array) -> Iterator[Run]:
-    if run.f.seconds(len(starts), plan.steps) <= SECONDS:
-        yield from Batch(record(run.f, starts, run.rate, plan))
+def _trials(f: Objective, starts: Array, rates: ArrayLike, plan: Plan) -> Batch | tuple[()]:
+    """The runs, unless they would take too long."""
+    count = max(len(starts), np.size(rates))
+    return Batch(record(f, starts, rates, plan)) if len(starts) and plan.seconds(f, count) <= SECONDS else ()
 
 
-def _redo(run: Run, cured: list[Run]) -> Redo | None:
+def _redo(run: Run, curing_rates: list[float]) -> Iterator[Remedy]:
     """Keep the steps that brought the loss down, and find a rate for the rest."""
-    if not run.plan.steady or run.steps < 4 or not dropped_first(run):
-        return None
-    level = _late_peak(run)
-    after = int(np.clip(np.argmax(run.losses <= level + 0.02 * abs(run.losses[0] - level)), 1, run.steps // 2))
-    rates = [other.rate for other in cured if other.rate < run.rate][:1] + [tidy(run.rate / k, 1) for k in (3, 10)]
-    tried = []
-    for rate in dict.fromkeys(rates):
-        for trial in _trials(run, replace(run.plan, schedule=Redo(after, rate)), run.points[:1]):
+    if run.outcome is not Outcome.OSCILLATING or not run.plan.steady or run.steps < 4 or not dropped_first(run):
+        return
+    peak = _late_peak(run)
+    after = int(np.clip(np.argmax(run.losses <= peak + 0.02 * abs(run.losses[0] - peak)), 1, run.steps // 2))
+    rates = [rate for rate in curing_rates if rate < run.rate][:1] + [tidy(run.rate / k, 1) for k in (3, 10)]
+    better = []
+    for redo in (Redo(after, rate) for rate in dict.fromkeys(rates)):
+        for trial in _trials(run.f, run.points[:1], run.rate, replace(run.plan, schedule=redo)):
             if trial.outcome is Outcome.CONVERGED:
-                return Redo(after, rate)
-            if trial.outcome in (Outcome.SLOW, Outcome.OSCILLATING):
-                tried.append((float(trial.losses[-2:].max()), rate))
-    # At a kink or under mini-batch noise no rate settles, but a smaller one still ends lower.
-    return Redo(after, min(tried)[1]) if not cured and tried and min(tried)[0] < run.losses[-2:].mean() else None
+                yield Remedy(redo=redo)
+            elif improves(trial, run):  # at a kink or under noise no rate settles, but a smaller one ends lower
+                better.append((level(trial), redo))
+    if better:
+        yield Remedy(redo=min(better, key=lambda each: each[0])[1], cures=False)
 
 
-def _enough_steps(run: Run) -> int | None:
+def _standardising(run: Run) -> Iterator[Remedy]:
+    if (twin := run.f.standardised) and run.f.minimum is not None and badly_scaled(run.f, run.plan.steps):
+        # One run of the same size as the user's own is affordable, whatever it costs.
+        (trial,) = Batch(record(twin, np.zeros(len(twin.variables)), suited_rate(twin), run.plan))
+        if improves(trial, run) or run.verdict.reason is Reason.BADLY_SCALED:
+            yield Remedy(standardise=True, cures=trial.outcome is Outcome.CONVERGED)
+
+
+def _rate_between(run: Run, sweep: Batch) -> Iterator[Remedy]:
+    """The rates that converge may all lie between two of the sweep's: one too small, and the next too large."""
+    for _ in range(2):
+        gaps = ((a, b) for a, b in pairwise(sweep) if a.outcome is Outcome.SLOW and b.outcome is not Outcome.SLOW)
+        if not (gap := next(gaps, None)) or gap[0].verdict.minimum is None or run.f.noisy:
+            return
+        finer = {tidy(rate, digits) for rate in np.geomspace(gap[0].rate, gap[1].rate, 16) for digits in (2, 3)}
+        if not (closer := _trials(run.f, run.points[:1], sorted(finer), run.plan)):
+            return
+        sweep = closer
+        yield from (Remedy(rate=each.rate) for each in cures(sweep))
+
+
+def _more_steps(run: Run) -> Iterator[Remedy]:
+    if run.verdict.minimum is None and run.verdict.reason is not Reason.LEARNING:
+        return
     for times in (5, 30):
         steps = int(min(round_up(max(run.plan.steps, 1) * times), MAX_STEPS))
         plan = replace(run.plan, steps=steps)
         if isinstance(plan.schedule, Cosine) and plan.schedule.steps == run.plan.steps:  # it spans the run
             plan = replace(plan, schedule=replace(plan.schedule, steps=steps))
-        if any(trial.verdict.arrival for trial in _trials(run, plan, run.points[:1])):
-            return steps
-    return None
+        if any(trial.outcome is Outcome.CONVERGED for trial in _trials(run.f, run.points[:1], run.rate, plan)):
+            yield Remedy(rate=run.rate, steps=steps)

@@ -4,16 +4,17 @@ from itertools import product
 
 import numpy as np
 
-from gd_core.dataset import Dataset
 from gd_core.descent import Batch, descend, descend_many
 from gd_core.explore.rounding import log_stops, round_up, tidy
-from gd_core.fit import Fit, logistic_loss
 from gd_core.objective import Array, Indices, Mask, Objective, norm
+from gd_core.optimizers import Newton
 from gd_core.outcomes import Outcome, Reason
 from gd_core.terrain import Ground, curvatures, settle, stability_limit
 
 Window = tuple[tuple[float, float], ...]  # (low, high) for each variable
 Point = tuple[float, ...]
+
+PLATEAU = 0.05  # a slope that would fall this share of the window's relief across the window is next to none
 
 
 def grid(window: Window, *counts: int) -> Array:
@@ -43,11 +44,9 @@ def distinct(points: Array, apart: float) -> tuple[Array, Indices]:
 
 def minima(f: Objective, window: Window) -> Array:
     """The minima that a search of the window finds, lowest first."""
-    if isinstance(f, Fit):
-        return np.empty((0, 2)) if f.minimum is None else f.minimum[None]
-    seeds = _afford(f, 120 if len(window) == 1 else 170)
-    side = round(seeds ** (1 / len(window)))
-    found = _bottoms(f, grid(window, side, side), extent(window) / 10)
+    if f.convex:
+        return np.empty((0, len(window))) if f.minimum is None else f.minimum[None]
+    found = _bottoms(f, _sample(window, _afford(f, 120 if len(window) == 1 else 170)), extent(window) / 10)
     found = distinct(found[inside(found, window)], 1e-3 * extent(window))[0]
     return found[np.argsort(f.value(found), kind="stable")]
 
@@ -55,7 +54,7 @@ def minima(f: Objective, window: Window) -> Array:
 @np.errstate(all="ignore")
 def find_window(f: Objective) -> Window:
     """A view of the minima nearest the origin, or failing that of where the loss is defined."""
-    if isinstance(f, Fit):
+    if f.convex:
         return _valley_window(f)
     size = len(f.variables)
     seeds = _seeds(f, np.r_[0.02, 0.15, 0.4, np.arange(0.8, 8, 0.9), np.geomspace(10, 1e4, 16), 1e6, 1e9])
@@ -90,24 +89,37 @@ def widened(window: Window, points: Array) -> Window:
 def find_start(f: Objective, window: Window) -> Point:
     """A round point well up a slope, and if possible above a minimum."""
     low, high = np.array(window).T
-    shares = np.array(list(product([0.88, 0.12, 0.72, 0.28, 0.55], repeat=len(window))))
     unit = np.array([round_up(side / 50) for side in high - low])
-    points = np.round((low + shares * (high - low)) / unit) * unit
+    points = np.round((low + _patterns([0.88, 0.12, 0.72, 0.28, 0.55], len(window)) * (high - low)) / unit) * unit
     slopes = np.nan_to_num(norm(f.gradient(points)) + 0 * f.value(points), nan=-1, posinf=-1)
     fair = (slopes > 0.1 * np.median(slopes[slopes >= 0].tolist() or [0])) & (slopes > 0)
     bottoms = settle(f, points, extent(window) / 10)
     above_minimum = (bottoms.grounds == Ground.MINIMUM) & inside(bottoms.points, window)
-    return tuple(tidy(x) for x in points[np.argmax(4 * (slopes >= 0) + 2 * fair + above_minimum)])
+    start = points[np.argmax(4 * (slopes >= 0) + 2 * fair + above_minimum)]
+    return tuple(tidy(x) for x in _off_the_plateau(f, window, start))
+
+
+def _off_the_plateau(f: Objective, window: Window, start: Array) -> Array:
+    """A start where the ground is all but level is moved towards the lowest minimum, onto the side of its bowl."""
+    heights = f.value(_sample(window, 400))
+    relief = np.ptp(heights[np.isfinite(heights)].tolist() or [0])
+    if not norm(f.gradient(start)) * extent(window) < PLATEAU * relief or not len(found := minima(f, window)):
+        return start
+    shares = 0.85 ** np.arange(40)[:, None]
+    units = np.array([[round_up(share * norm(start - found[0]) / 20 or 1)] for share in shares[:, 0]])
+    points = np.round((found[0] + shares * (start - found[0])) / units) * units
+    steep = norm(f.gradient(points)) * norm(points - found[0]) > 0.5 * (f.value(points) - f.value(found[0]))
+    return np.asarray(points[steep.argmax()])
 
 
 @np.errstate(all="ignore")
 def rate_range(f: Objective, window: Window, bottoms: Array) -> tuple[float, float]:
     """From a rate that crawls to one that overshoots."""
     limits = [limit for bottom in bottoms[:3] if (limit := stability_limit(f, bottom, extent(window) / 10))]
-    if isinstance(f, Fit):
-        limit = limits[0] if limits else 8 / curvatures(f, np.zeros((1, 2)))[0, -1]
+    if f.convex:
+        limit = limits[0] if limits else 8 / curvatures(f, np.zeros(len(window)))[-1]
         return round_up(limit / 300, (1, 3)), round_up(2.5 * limit, (1, 3))
-    slopes = norm(f.gradient(grid(window, 24, 24)))
+    slopes = norm(f.gradient(_sample(window, 24 ** min(len(window), 2))))
     slopes = slopes[np.isfinite(slopes) & (slopes > 0)]
     leap = extent(window) / np.quantile(slopes, 0.9) if len(slopes) else 1  # crosses the window in one step
     rates = np.clip([leap, *(np.clip(limit, leap / 1e3, leap * 1e3) for limit in limits)], 1e-300, 1e300)
@@ -146,10 +158,23 @@ def regimes(sweep: Batch) -> dict[Outcome, float]:
     return found
 
 
+def _sample(window: Window, count: int) -> Array:
+    """About so many points all over the window. A grid in more than two variables would be too coarse."""
+    if len(window) <= 2:
+        return grid(window, *[round(count ** (1 / len(window)))] * len(window))
+    low, high = np.array(window).T
+    return np.asarray(np.random.RandomState(0).uniform(low, high, (count, len(window))))
+
+
+def _patterns(values: list[float], size: int) -> Array:
+    """Every choice of values for the first two variables. Further variables repeat those."""
+    return np.array(list(product(values, repeat=min(size, 2))))[:, np.arange(size) % 2]
+
+
 def _seeds(f: Objective, radii: Array) -> Array:
     """Points about so far from the origin, off the lines of symmetry, where the loss is defined."""
     size = len(f.variables)
-    ways = np.array(list(product([1, -1.1], repeat=size))) * [1, 0.83][:size]
+    ways = _patterns([1, -1.1], size) * 0.83 ** np.arange(size)
     seeds = (radii[:, None, None] * ways).reshape(-1, size)
     return np.asarray(seeds[np.isfinite(f.value(seeds))])
 
@@ -165,7 +190,7 @@ def _first_defined(f: Objective, outside: Array, within: Array) -> Array:
 def _trimmed(f: Objective, centre: Array, half: float) -> Window | None:
     """A square window, less its sides where there is no loss to draw; None if that leaves next to nothing."""
     window = _rounded(centre - half, centre + half)
-    points = grid(window, 40, 40)
+    points = _sample(window, 40 ** min(len(window), 2))
     defined = points[np.isfinite(f.value(points))]
     if len(defined) == len(points):
         return window
@@ -205,13 +230,14 @@ def _rounded(low: Array, high: Array) -> Window:
     )
 
 
-def _valley_window(f: Fit) -> Window:
+def _valley_window(f: Objective) -> Window:
     """A view of the origin and the minimum, or of the way that the weights head when there is none."""
-    mean, deviation = f.x.mean(), f.x.std()
-    target = f.minimum
-    if target is None:
-        w0, w1 = descend(logistic_loss(Dataset(f.x, f.y), standardise=True), [0, 0], 4, 50).points[-1]
-        target = np.array([w0 - w1 * mean / deviation, w1 / deviation])
-    unit = np.abs(target[1]) * deviation or np.abs(target[0]) or 1
-    half = np.maximum(1.1 * np.abs(target), [unit, unit / np.hypot(mean, deviation) * 1.1])
+    origin = np.zeros(len(f.variables))
+    target = descend(f, origin, 1, 5, optimizer=Newton()).points[-1] if f.minimum is None else f.minimum
+    # At 0, a regression's Hessian is a multiple of the mean products of its columns, the first of which is all ones.
+    products = f.hessian(origin) / f.hessian(origin)[0, 0]
+    mean_score = products[0] @ target
+    unit = np.sqrt(max(target @ products @ target - mean_score**2, 0)) or np.abs(mean_score) or 1
+    sizes = np.sqrt(np.diag(products))
+    half = np.maximum(1.1 * np.abs(target), np.r_[unit, 1.1 * unit / np.where(sizes > 0, sizes, 1)[1:]])
     return _rounded(target / 2 - half, target / 2 + half)

@@ -11,7 +11,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gd_core.objective import Array, Indices, Mask, Objective, dot, norm
+from gd_core.terrain.curvature import condition_number, curvatures, principal, stability_limit
+from gd_core.terrain.flow import follow
 from gd_core.terrain.lines import ROUNDING, Lines, slide
+
+__all__ = ["Bottoms", "Ground", "condition_number", "curvatures", "settle", "stability_limit"]
 
 HORIZON = 1e13  # in scales; further out, rounding hides the shape of the ground
 FINEST = 1e-13  # in scales; how closely a kink or a pole is pinned down
@@ -19,8 +23,6 @@ RINGS = np.array([1e-11, 1e-6, 1e-3])  # in scales; where the ground is felt aro
 RING_MARGINS = np.array([1e-13, 1e-11, 1e-10])  # of the distance from the origin; keeps the rings clear of rounding
 CANCELLED = 1e-7  # a slope that is this share of the terms it is summed from counts as none
 FAINTEST = 1e-19  # nor does one that is this share of the steepest on its ring
-COMPASS = np.array([[1, 0], [0, 1], [0.8, 0.6], [-0.6, 0.8]])
-STENCILS = {size: np.r_[np.zeros((1, size)), np.eye(size), -np.eye(size)] for size in (1, 2)}
 
 
 class Ground(IntEnum):
@@ -50,13 +52,13 @@ def settle(f: Objective, origins: Array, scales: ArrayLike = 1.0) -> Bottoms:
     for turn in range(1, rounds + 1):
         if not len(moving):
             break
+        if turn % 2 == 1 and (turn == 1 or f.smooth):
+            points[moving] = follow(f, points[moving], scale[moving], rounds)
         was_level = grounds[moving] == Ground.LEVEL
         points[moving], grounds[moving], done = _descend(f, points[moving], scale[moving], horizons[moving])
         scale = np.maximum(scale, norm(points - origins))
         unknown = grounds[moving] == Ground.UNKNOWN
         done |= was_level & (grounds[moving] == Ground.LEVEL)
-        if turn % 3 == 2 and len(winding := moving[unknown & ~done]) and f.smooth:
-            points[winding] = _short_cut(f, points[winding], scale[winding])
         resting, moving = np.append(resting, moving[unknown & done]), moving[~done]
         if len(resting) and (not len(moving) or turn % 4 == 0 or turn == rounds):
             points[resting], grounds[resting] = _look_around(f, points[resting], scale[resting])
@@ -64,69 +66,13 @@ def settle(f: Objective, origins: Array, scales: ArrayLike = 1.0) -> Bottoms:
     return Bottoms(points, grounds)
 
 
-@np.errstate(all="ignore")
-def flat_spot_near(f: Objective, origins: Array, scales: Array) -> Array:
-    """The point of zero slope that Newton's method closes in on, be it a summit, saddle or inflection; else NaN."""
-    points, moves, slopes = origins, [], []
-    for _ in range(8):
-        g, hessians = _feel(f, points, scales)
-        move = _newton(g, hessians)
-        points = points - move
-        moves.append(norm(move))
-        slopes.append(norm(g))
-        if not (moves[-1] > 1e-9 * moves[0]).any():
-            break
-    closing = (moves[-1] <= 0.2 * moves[0]) & (slopes[-1] <= 0.01 * slopes[0])
-    return np.where((closing | (moves[0] <= ROUNDING * norm(origins)))[:, None], points, np.nan)
-
-
-def curvatures(f: Objective, points: Array, scales: ArrayLike = 1.0) -> Array:
-    """The Hessian's eigenvalues, smallest first."""
-    return np.asarray(np.linalg.eigvalsh(f.hessian(points, scales)), dtype=float)
-
-
-@np.errstate(all="ignore")
-def stability_limit(f: Objective, minimum: Array, scale: float = 1.0) -> float | None:
-    """2/curvature: above this rate, plain descent is thrown out of the minimum. A kink or flat bottom has none."""
-    fine, coarse = curvatures(f, np.array([minimum, minimum]), [scale, 10 * scale])[:, -1]
-    return float(2 / fine) if 0 < 2 / fine < np.inf and agree(fine, coarse) else None
-
-
-def agree(fine: Array, coarse: Array) -> Mask:
-    """Whether a curvature is the same at two scales. At a kink or a flat bottom it is not."""
-    return np.asarray(np.abs(coarse - fine) < 0.01 * fine)
-
-
-def _feel(f: Objective, points: Array, scales: Array) -> tuple[Array, Array]:
-    """The gradient and the Hessian, from one call."""
-    size, h = points.shape[1], (1e-6 * scales + 1e-10 * norm(points))[:, None, None]
-    g = f.dJ(points[:, None] + h * STENCILS[size])
-    hessians = (g[:, 1 : size + 1] - g[:, size + 1 :]) / (2 * h)
-    return g[:, 0], np.where(np.isfinite(hessians), hessians, 0)
-
-
-def _newton(g: Array, hessians: Array) -> Array:
-    """Solve hessian · move = g. The tiny ridge lets a direction with neither slope nor curvature stay put."""
-    if g.shape[1] == 1:
-        return np.where(g == 0, 0, g / hessians[:, 0])
-    unit = np.abs(hessians).sum(axis=(1, 2))
-    (a, b, c, d), (x, y) = hessians.reshape(-1, 4).T / unit + [[1e-14], [0], [0], [1e-14]], g.T / unit
-    move = np.array([d * x - c * y, a * y - b * x]) / (a * d - b * c)
-    return np.where(g.any(axis=1), move, 0).T
-
-
 def _axes(f: Objective, g: Array, hessians: Array) -> Array:
-    """Unit vectors across the valley and along it: the Hessian's eigenvectors, or on a plane the gradient's."""
-    if g.shape[1] == 1:
-        return np.ones_like(hessians)
+    """Unit vectors along the valley and across it: the Hessian's eigenvectors, or on a plane the gradient's."""
     if not f.smooth:  # over a kink the differences are lopsided, but all of them point across it
         hessians = hessians.mT @ (hessians / (np.abs(hessians).max(axis=(1, 2), keepdims=True) + 1e-300))
-    gap, twist = hessians[:, 0, 0] - hessians[:, 1, 1], hessians[:, 0, 1] + hessians[:, 1, 0]
-    spread = np.hypot(gap, twist)
-    across = np.where(gap >= 0, [spread + gap, twist], [twist, spread - gap])
-    across = np.where(spread > 0, across, np.where(g.any(axis=1), g.T, [[1], [0]]))
-    x, y = across / np.hypot(*across)
-    return np.array([[x, y], [-y, x]]).transpose(2, 0, 1)
+    uphill = np.nan_to_num(g / norm(g)[:, None])
+    flat = ~hessians.any(axis=(1, 2), keepdims=True)
+    return principal(np.where(flat, uphill[:, :, None] * uphill[:, None], hessians))[1]
 
 
 def _slopes(g: Array, ways: Array, hessians: Array, points: Array) -> Array:
@@ -139,7 +85,7 @@ def _slopes(g: Array, ways: Array, hessians: Array, points: Array) -> Array:
 def _descend(f: Objective, points: Array, scales: Array, horizons: Array) -> tuple[Array, Indices, Mask]:
     """Slide across the valley and along it. Gives the new points, any endless ground seen, and which are done."""
     (count, size), offsets = points.shape, norm(points)
-    g, hessians = _feel(f, points, scales)
+    g, hessians = f.dJ(points), f.hessian(points, scales)
     axes = _axes(f, g, hessians)
     slopes, bends = _slopes(g[:, None], axes, hessians, points), dot(axes @ hessians, axes)
     headings = -np.sign(slopes)[..., None] * axes
@@ -148,7 +94,7 @@ def _descend(f: Objective, points: Array, scales: Array, horizons: Array) -> tup
     noise = ROUNDING * offsets**2 * np.abs(bends).max(axis=1)  # terms this large cancel in an expanded square
     per_line = (each.repeat(size) for each in (resolutions, horizons, noise))
     lines = Lines(points.repeat(size, axis=0), headings.reshape(-1, size), guesses.ravel(), *per_line)
-    # One slide must do in one variable. In two, the next round refines it.
+    # One slide must do in one variable. In more, the next round refines it.
     stops = slide(f, lines, tolerance=1e-4 if size == 1 else 0.2)
     distances = stops.distances.reshape(count, size)
     rounded, endless, floorless = (each.reshape(count, size) for each in stops[1:])
@@ -156,23 +102,23 @@ def _descend(f: Objective, points: Array, scales: Array, horizons: Array) -> tup
     if size == 1:
         return points + distances * headings[:, 0], grounds, np.ones(count, dtype=bool)
 
-    # An endless line is believed only from the bottom of the other, which may lead into a basin after all.
+    # An endless line is believed only from the bottom of the others, which may lead into a basin after all.
     as_guessed = rounded & (np.abs(distances - guesses) < 0.5 * guesses)
     enough = np.where(endless.any(axis=1, keepdims=True), RINGS[2], np.where(as_guessed, RINGS[1], 0))
     done = np.asarray((endless | (distances <= enough * scales[:, None] + 10 * resolutions[:, None])).all(axis=1))
     moves = np.where(endless & ~done[:, None], 0, distances)[..., None] * headings
-    options = points[:, None] + np.array([[1, 1], [1, 0], [0, 1]]) @ moves
+    options = points[:, None] + np.r_[np.ones((1, size)), np.eye(size)[::-1]] @ moves  # all the moves, or one alone
     heights = f.J(options)
-    heights[:, 0] -= noise + ROUNDING * np.abs(heights[:, 0])  # in a tie, make both moves
+    heights[:, 0] -= noise + ROUNDING * np.abs(heights[:, 0])  # in a tie, make them all
     return options[np.arange(count), np.fmin(heights, np.inf).argmin(axis=1)], grounds, done
 
 
 def _look_around(f: Objective, points: Array, scales: Array) -> tuple[Array, Indices]:
     """Feel the slope on three rings. If some way still leads down, as from a saddle, move onto it."""
-    rows, (g, hessians) = np.arange(len(points)), _feel(f, points, scales)
-    ways = _axes(f, g, hessians)
-    if points.shape[1] == 2:
-        ways = COMPASS @ ways
+    rows, hessians = np.arange(len(points)), f.hessian(points, scales)
+    ways = _axes(f, f.dJ(points), hessians)
+    first, second = ways[:, :-1], ways[:, 1:]  # and two slanting ways between each axis and the next
+    ways = np.concatenate([ways, 0.6 * first + 0.8 * second, 0.8 * first - 0.6 * second], axis=1)
     ways = np.concatenate([ways, -ways], axis=1)
     radii = RINGS[:, None] * scales + RING_MARGINS[:, None] * norm(points)
     rings = points[:, None] + radii[..., None, None] * ways
@@ -213,10 +159,3 @@ def _is_floor(f: Objective, points: Array, ways: Array, rises: Array) -> Mask:
     # A smooth loss that is level one way and not the opposite way has merely underflowed.
     one_sided = (turns != np.roll(turns, turns.shape[1] // 2, axis=1)) & f.smooth
     return np.asarray((turns > 0).any(axis=1) & ~((turns < 0) | one_sided).any(axis=1))
-
-
-def _short_cut(f: Objective, points: Array, scales: Array) -> Array:
-    """Straight lines are slow to follow a winding valley, so jump to any lower bowl that Newton's method finds."""
-    spots = flat_spot_near(f, points, scales)
-    better = (f.J(spots) < f.J(points)) & (curvatures(f, spots, scales)[:, 0] > 0)
-    return np.where(better[:, None], spots, points)

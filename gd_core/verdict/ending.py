@@ -4,99 +4,137 @@ from functools import cached_property
 
 import numpy as np
 
-from gd_core.fit import Fit
 from gd_core.objective import Array, Indices, Mask, dot, norm
 from gd_core.runs import Runs
-from gd_core.terrain import Ground, agree, curvatures, flat_spot_near, settle
+from gd_core.terrain import Ground, settle
+from gd_core.terrain.curvature import along, bowl_curvatures, curvatures, flat_spot_near, principal
 from gd_core.terrain.lines import ROUNDING
-from gd_core.verdict.trail import Trail
+from gd_core.terrain.scaling import badly_scaled
+from gd_core.verdict.arrival import BESIDE, CLOSE, EXACT, LOW, NEAR, Approach
+from gd_core.verdict.trail import SHRUNK, Trail
 
-# Shares of the way from the start.
-NEAR = 0.02  # near enough for a run that is still closing in
-BESIDE = 0.05  # the same on a flat bottom, where the last of the way gains nothing
-CLOSE = 1e-3  # near enough for a run that has come to rest
-EXACT = 1e-6  # near enough whatever the run does next
-
-LOW, LOWEST = 1e-2, 1e-5  # shares of the whole fall in loss that may be left, when NEAR and when BESIDE
-CLOSING = 0.9  # a run is closing in if its second half cut the distance to this share
 FADED = 0.03  # the slope has faded when it is this share of the run's mean slope
 PLATEAU = 1e-3  # on a plateau, the slope is this share of the mean slope further down
-
-
-def near_enough(off: Array, way: Array, excess: Array, fall: Array) -> Mask:
-    """Whether little is left, both of the way to a minimum and of the fall in loss."""
-    return ((off <= NEAR * way) & (excess <= LOW * fall)) | ((off <= BESIDE * way) & (excess <= LOWEST * fall))
+WOBBLES = 10  # a loss that is more wobbles than this above the minimum is not held there by noise
 
 
 class Ending(Trail):
     def __init__(self, runs: Runs, which: Indices) -> None:
         super().__init__(runs, which)
         f = self.f = runs.f
-        self.g = f.dJ(self.end)
+        self.plan, self.g = runs.plan, f.dJ(self.end)
         self.slope, self.travelled = norm(self.g), norm(self.end - self.start)
         reach = np.maximum(self.travelled, self.stride)
-        self.scale = np.where(reach > EXACT * norm(self.end), reach, 1)
-        if isinstance(f, Fit):  # convex, so all runs share one bottom
+        self.scale = np.where(reach > EXACT * norm(self.end) + ROUNDING, reach, 1)
+        if f.convex:  # all runs share one bottom
             self.ground = np.full(len(which), Ground.LEVEL if f.minimum is None else Ground.MINIMUM)
             bottoms = self.end if f.minimum is None else f.minimum[None]
         else:
             bottoms, self.ground = settle(f, self.end, self.scale)
-        self._bottoms = bottoms
         self.bottom, self.floor = np.broadcast_to(bottoms, self.end.shape), f.J(bottoms) + np.zeros(len(which))
         self.above_minimum = self.ground == Ground.MINIMUM
         self.way, self.left = norm(self.start - self.bottom), norm(self.end - self.bottom)
-        # How far the next step would go: known without momentum, and otherwise taken to be like the last.
-        self.next_stride = self.rate * self.slope if self.memoryless else self.stride
+        self.bowl = bowl_curvatures(f, bottoms, self.scale[: len(bottoms)])
+
+    @cached_property
+    def next_stride(self) -> Array:
+        """How far the next step would go. With momentum, noise or a line search, it is taken to be like the last."""
+        if not self.memoryless or self.plan.schedule.searches:
+            return self.stride
+        return self.rate * norm(self._direction(self.end))
+
+    def _direction(self, points: Array) -> Array:
+        """What a method without memory does at these points."""
+        method = self.plan.method
+        return method.update(self.f.dJ(points), method.init(points), points, self.f)[0]
+
+    # Is the rate too large?
+
+    @cached_property
+    def limit(self) -> Array:
+        """The largest rate at which each bottom holds this method; infinite if theory knows of none."""
+        method, searches = self.plan.method, self.plan.schedule.searches
+        limits = [method.limit(bend) if bend > 0 and not searches else None for bend in self.bowl[0][:, -1].tolist()]
+        return np.array([limit or np.inf for limit in limits]) + np.zeros(len(self.end))
+
+    @cached_property
+    def unstable(self) -> Mask:
+        """The rate is past the limit, here and at the bottom, and there is a swing for it to magnify."""
+        past = self.above_minimum & self.bowl[2][:, -1] & (self.rate > (1 + EXACT) * self.limit) & self.plan.steady
+        if past.any():
+            bends, axes = principal(self.f.hessian(self.end[past], self.scale[past]))
+            across = np.abs(dot(axes[:, -1], self.g[past]))
+            as_sharp = bends[:, -1] * self.rate[past] > (self.bowl[0][:, -1] * self.limit)[past]
+            past[past] = as_sharp & (across > 1e-9 * self.slope[past] + bends[:, -1] * self.rounding[past])
+        return np.asarray(past)
 
     @cached_property
     def swinging(self) -> Mask:
+        excess = np.where(self.above_minimum, np.maximum(self.loss - self.floor, 0), 0)
         if self.f.noisy:  # it always wobbles
-            return self.on_noise_floor
+            return self.on_noise_floor & (excess < WOBBLES * self.second_half.std(axis=0)) & ~self.badly_scaled
+        if self.plan.schedule.searches:  # it takes no step that raises the loss
+            return np.zeros_like(self.above_minimum)
         # A small zigzag across a long valley is not what holds a run back.
-        matters = np.where(self.above_minimum, LOW * np.maximum(self.loss - self.floor, 0), 0)
-        zigzag = self.doubling_back & (self.slope * self.late.strides.max(axis=0) >= matters)
-        turned_at_once = (self.n == 1) & (dot(self.g, self.end - self.start) > 0)
-        if self.memoryless:
-            overshoots = self.above_minimum & (self.next_stride > (2 - CLOSE) * self.left + self.rounding)
-        else:  # momentum swings too slowly to be seen in a few steps
-            overshoots = self.climb > matters
-        return np.asarray(zigzag | turned_at_once | overshoots)
+        matters = self.slope * self.late.strides.max(axis=0) >= LOW * excess
+        went_past = dot(self.g, self.end - self.late.points[1]) > 0
+        swings = (self.doubling_back & matters) | (went_past & (self.n == 1))
+        if not self.memoryless:  # momentum swings too slowly to be seen in a few steps
+            return np.asarray(swings | (self.climb > LOW * excess))
+        will_overshoot = self.above_minimum & (self.next_stride > (2 - CLOSE) * self.left + self.rounding)
+        comes_back = went_past & matters & (self.next_stride > SHRUNK * self.stride) & (self.left < self.next_stride)
+        return np.asarray(swings | will_overshoot | comes_back)
+
+    @cached_property
+    def badly_scaled(self) -> Mask:
+        return np.asarray(self.above_minimum & (self.plan.plain and badly_scaled(self.f, self.plan.steps)))
 
     # At a minimum?
 
-    def _bowl(self) -> tuple[Array, Mask]:
-        """The greatest curvature at each bottom, and whether the run is where that bottom's parabola holds."""
-        scales = self.scale[: len(self._bottoms)] * np.array([[1], [10]])
-        (fine, coarse), (axes, _) = np.linalg.eigh(self.f.hessian(np.array([self._bottoms] * 2), scales))
-        parabolic = agree(fine, coarse) & (fine > EXACT * fine[:, -1:]) & self.f.smooth
+    @cached_property
+    def in_bowl(self) -> Mask:
+        """It is where its bottom's parabola holds. Seen from a distant start, much is near that is not yet there."""
+        bends, axes, parabolic = self.bowl
+        parabolic = parabolic & (bends > EXACT * bends[:, -1:]) & self.f.smooth
         # On a parabola, slope ÷ curvature is the distance to the bottom.
-        by_slope, in_truth = dot(axes.mT, self.g[:, None]) / fine, dot(axes.mT, (self.end - self.bottom)[:, None])
+        by_slope, in_truth = along(axes, self.g) / bends, along(axes, self.end - self.bottom)
         holds = np.abs(by_slope - in_truth) <= 0.5 * np.maximum(np.abs(by_slope), self.left[:, None])
-        return fine[:, -1], np.asarray((holds | ~parabolic).all(axis=1))
+        return np.asarray((holds | ~parabolic).all(axis=1))
 
     @cached_property
     def arrived(self) -> Mask:
-        """Near a minimum, inside its bowl, and staying there."""
-        curvature, in_bowl = self._bowl()  # seen from a distant start, much is near that is not yet in the bowl
         if self.memoryless:
             off = np.maximum(self.left, self.next_stride - self.left)
+            # Exactly on a kink there is no slope, so only rounding would send it on.
+            off = np.where((self.left <= ROUNDING * self.way) & ~self.turned, self.left, off)
         else:  # passing through is not arriving
             lately = self.stretch(self.n, np.minimum(self.n // 10 + 1, self.late.counts))
             off = np.maximum(lately.spread(self.bottom), self.stride)
-        off = off - self.rounding
-        excess, fall = self.loss - self.floor - ROUNDING * np.abs(self.floor), np.abs(self.first_loss - self.floor)
-        near = near_enough(off, self.way, excess, fall)
-        closing = self.late.spread(self.bottom) <= CLOSING * self.middle.spread(self.bottom)
-        hopping = self.swinging & self.memoryless
-        staying = np.where(hopping, closing & (self.rate * curvature < 2), closing | (off <= CLOSE * self.way))
+        approach = Approach(
+            way=self.way,
+            halfway=self.middle.spread(self.bottom),
+            lately=self.late.spread(self.bottom),
+            off=off - self.rounding,
+            fall=np.abs(self.first_loss - self.floor),
+            excess=self.loss - self.floor - ROUNDING * np.abs(self.floor),
+            hopping=self.swinging & self.memoryless,
+            stable=self.rate < self.limit,
+        )
         on_flat_floor = (self.slope == 0) & (self.loss == self.late.losses[1])
-        return np.asarray(self.above_minimum & ((near & staying & in_bowl) | (off <= EXACT * self.way) | on_flat_floor))
+        there = (approach.arrived & self.in_bowl & ~self.unstable) | approach.exact | on_flat_floor | self.never_left
+        return np.asarray(self.above_minimum & there)
+
+    @cached_property
+    def never_left(self) -> Mask:
+        """It began on the minimum, and whatever has moved it since is rounding error."""
+        level = np.maximum(self.first_loss, self.late.peak) - self.floor <= ROUNDING * np.abs(self.floor)
+        return np.asarray(level & (np.maximum(self.way, self.left) <= EXACT * self.scale))
 
     @cached_property
     def lucky(self) -> Mask:
         """A rate of exactly 1/curvature lands on a parabola's minimum from anywhere; that is not luck."""
         landed = norm(self.at(self.runs.points, np.minimum(self.n, 1)) - self.bottom) < 1e-8 * self.way
-        landed &= self.f.smooth
+        landed &= self.f.smooth and self.plan.plain and not self.plan.schedule.searches
         if landed.any():
             bend = curvatures(self.f, self.start[landed], self.way[landed])[:, -1]
             landed[landed] = np.abs(self.runs.base_rates[self.which[landed]] * bend - 1) > CLOSE
@@ -115,12 +153,22 @@ class Ending(Trail):
         for first in range(0, n.max(initial=0) + 1, block):
             offsets = self.runs.points[first : first + block].take(which, axis=1) - bottom
             steps = first + np.arange(len(offsets))[:, None]
-            # In radii, squares are safe to sum, and twice as quick as `norm`.
-            away = (sum((offset / radius) ** 2 for offset in np.unstack(offsets, axis=-1)) > 1) & (steps <= n)
+            offsets /= radius[:, None]  # in radii, squares are safe to sum, and twice as quick as `norm`
+            away = (sum(offset**2 for offset in np.unstack(offsets, axis=-1)) > 1) & (steps <= n)
             arrivals = np.maximum(arrivals, (away * (steps + 1)).max(axis=0))
         return np.asarray(np.minimum(arrivals, n))
 
     # At some other place where the slope is 0?
+
+    @cached_property
+    def climbing(self) -> Mask:
+        """Where the ground curves down, the method leads uphill, as Newton's does. One at rest is asked how it set out."""
+        if self.plan.plain or not self.memoryless or self.f.convex:
+            return np.zeros_like(self.above_minimum)
+        points = np.where(self.at_flat_spot[:, None], self.start, self.end)
+        bends, axes = principal(self.f.hessian(points, self.scale))
+        uphill = dot(axes[:, 0], self.f.dJ(points)) * dot(axes[:, 0], self._direction(points)) < 0
+        return np.asarray((bends[:, 0] < 0) & uphill & ~self.arrived & (self.at_flat_spot | ~self.doubling_back))
 
     @cached_property
     def _room(self) -> Array:
@@ -132,7 +180,7 @@ class Ending(Trail):
         """The way to a flat spot that comes before the bottom, else NaN; the curvatures there, and at the end."""
         towards, there, here = np.full((3, *self.end.shape), np.nan)
         asked = ~self.above_minimum | (self.left > EXACT * self.scale)
-        if asked.any() and not isinstance(self.f, Fit):
+        if asked.any() and not self.f.convex:
             towards[asked] = flat_spot_near(self.f, self.end[asked], self.scale[asked]) - self.end[asked]
         spots = self.end + towards
         found = (norm(towards) < self._room) & (norm(spots - self.bottom) > 0.2 * self.left + self.rounding)

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from gd_core.objective import Array, Indices, Mask, norm
+from gd_core.objective import Array, Indices, Mask, dot, norm
 from gd_core.runs import Runs
 from gd_core.terrain.lines import ROUNDING
 
@@ -14,6 +14,7 @@ SHRUNK = 0.97  # swings that keep more of their size than this over half a run a
 UNCHECKED = 0.1  # the share of its whole climb that a diverging loss adds in the second half
 WILD = 30  # steps that grow by this factor in the second half are diverging, however irregularly
 BLOWN = 1000  # a run is blown up when it ends this many first steps away, and higher
+OUTGROWN = 10  # no adaptive method's steps grow by this factor, for the same rate
 NOISE_BAND = 2  # standard deviations by which a noisy loss must fall to count as falling
 
 
@@ -47,7 +48,8 @@ class Trail:
 
     def __init__(self, runs: Runs, which: Indices) -> None:
         self.runs, self.which, self.n = runs, which, runs.lengths[which]
-        self.memoryless = runs.plan.plain and not runs.f.noisy  # the next step depends on the point alone
+        # The next step can be told from the point and the rate, with no momentum and no noise.
+        self.memoryless = runs.plan.method.stateless and not runs.f.noisy
         quarter = np.minimum(np.maximum((self.n + 3) // 4, 1), STRETCH)
         self.late, self.middle = self.stretch(self.n, quarter), self.stretch(self.n // 2, quarter)
         self.start, self.first_loss = runs.points[0, which], runs.losses[0, which]
@@ -94,6 +96,13 @@ class Trail:
         return np.asarray(((rising.all(axis=0) & widening & unchecked) | wild) & ~self.short)
 
     @cached_property
+    def outgrown(self) -> Mask:
+        """For their rate, the late steps are far longer than the first."""
+        n = self.runs.lengths
+        lengths = norm(self.runs.direction(np.array([np.ones_like(n), n - 1, n])))[:, self.which]
+        return np.asarray(lengths[1:].max(axis=0) > OUTGROWN * lengths[0])
+
+    @cached_property
     def blown_up(self) -> Mask:
         first_step = norm(self.at(self.runs.points, np.minimum(self.n, 1)) - self.start)
         return np.asarray(self.ends_higher & (norm(self.end - self.start) > BLOWN * first_step))
@@ -110,6 +119,12 @@ class Trail:
         late = self.late if self.n.min() > 4 else self.stretch(self.n, np.maximum(self.late.counts, 2))
         walked = late.strides.sum(axis=0)
         return np.asarray(walked > 2 * norm(late.points[0] - late.points[-1]) + late.counts * self.rounding)
+
+    @cached_property
+    def turned(self) -> Mask:
+        """The last step went back on the one before."""
+        end, before, earlier = self.last_few.points[:3]
+        return np.asarray(dot(end - before, before - earlier) < 0)
 
     @cached_property
     def climb(self) -> Array:
