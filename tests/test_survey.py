@@ -4,6 +4,7 @@ from samples import EXAM, SHARP
 
 import gd_core as gd
 from gd_core.explore import survey
+from gd_core.explore.basins import census, spread
 from gd_core.explore.rounding import log_stops
 from gd_core.terrain import stability_limit
 
@@ -86,3 +87,29 @@ def test_house_prices_get_rates_on_both_sides_of_the_limit():
     assert survey.inside(f.minimum, window)
     rates = survey.rate_range(f, window, survey.minima(f, window))
     assert [run.outcome for run in gd.descend_many(f, [0, 0], rates, 100)] == ["slow", "diverged"]
+
+
+@pytest.mark.parametrize(
+    "formula", ["-cos(x)cos(y)exp(-((x-3)^2+(y-3)^2))", "-cos(x)e^(-(x-6)^2)", "x e^(-x^2-y^2)", "-e^(-50(x-1)^2)"]
+)
+def test_a_narrow_well_opens_on_a_run_that_falls_into_it(formula):
+    f = gd.parse(formula)
+    window, start, _, rate = first_look(f)
+    run = gd.descend(f, start, rate, 50)
+    assert run.outcome == "converged"
+    assert run.verdict.floor <= f.value(survey.grid(window, 200, 200)).min()
+
+
+def test_three_variables_get_a_first_look():
+    f = gd.custom_loss(lambda θ: ((θ - [1, 2, 3]) ** 2).sum(), lambda θ: 2 * (θ - [1, 2, 3]), variables=["a", "b", "c"])
+    window, start, _, rate = first_look(f)
+    assert survey.minima(f, window) == pytest.approx(np.array([[1, 2, 3]]))
+    assert gd.descend(f, start, rate, 50).outcome == "converged"
+
+
+def test_equal_minima_share_a_place():
+    def places(formula, window):
+        return census(gd.descend_many(gd.parse(formula), spread(window, 30, seed=1), 0.1, 200).verdicts, window, 2).places
+
+    assert places("sin(x)", ((-20, 20),)).tolist() == [1] * 7
+    assert places("x^2/10-cos(3x)", ((-2.9, 2.9),)).tolist() == [1, 2, 2]

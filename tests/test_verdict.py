@@ -250,3 +250,189 @@ def test_a_parabola_against_its_closed_form(rate, start, steps):
         assert outcome == "diverged"
     elif left > 0.025 and abs(factor) < 1:
         assert outcome == ("slow" if factor > 0 else "oscillating")
+
+
+@pytest.mark.parametrize("case", cases("hard_verdicts"), ids=lambda case: f"{case['formula']}: {case['why']}")
+def test_hard_cases(case):
+    run = run_case(case)
+    assert run.outcome == case["outcome"] if "outcome" in case else run.outcome not in case["never"]
+    if "minimum" in case:
+        assert run.verdict.minimum == pytest.approx(case["minimum"], abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("formula", "reach"),
+    [
+        ("sin x+0.1x^2", 10),
+        ("x^4-4x^2+x", 3),
+        ("(x^2+y-11)^2+(x+y^2-7)^2", 5),
+        ("sin(x+y)+(x-y)^2-1.5x+2.5y+1", 5),
+        ("4x^2-2.1x^4+x^6/3+xy-4y^2+4y^4", 2),
+    ],
+)
+def test_a_slow_run_names_the_minimum_that_it_reaches_if_it_goes_on(formula, reach):
+    f, dice = gd.parse(formula), np.random.default_rng(1)
+    starts = dice.uniform(-reach, reach, (300, len(f.variables)))
+    batch = gd.descend_many(f, starts, 10 ** dice.uniform(-4, -2.7, 300), 20)
+    ends = gd.end_points(f, gd.end_points(f, batch.runs.ends, 0.002, 1000), 0.01, 2500)
+    slow = [run for run in batch if run.outcome == "slow"]
+    assert len(slow) > 270
+    assert sum(np.abs(run.verdict.minimum - ends[run.index]).max() > 0.1 for run in slow) <= 1  # one on a ridge
+
+
+@pytest.mark.parametrize("start", [30, 137, 5000])
+def test_a_valley_before_a_pole_is_not_missed(start):
+    assert gd.descend(gd.parse("x+1/(x-3)"), [start], 0.1, 10).verdict.minimum == pytest.approx([4])
+
+
+@pytest.mark.parametrize(
+    ("formula", "start"),
+    [
+        ("sin(x)", [-np.pi / 2]),
+        ("cos(x+pi)", [0]),
+        ("(x^2-2)^2", [2**0.5]),
+        ("(x+0.1+0.2-0.3)^2", [0]),
+        ("(x+y-0.3)^2+(x-y+0.1)^2", [0.1, 0.2]),
+        ("e^x-3x", [np.log(3)]),
+        ("sin(x+pi)^2+y^2", [0, 0]),
+    ],
+)
+def test_a_start_on_the_minimum_does_not_bounce_by_rounding_error(formula, start):
+    for run in gd.descend_many(gd.parse(formula), start, np.geomspace(1e-3, 5, 60), 30):
+        if np.abs(run.points - start).max() < 1e-12:
+            assert run.outcome == "converged", run.rate
+
+
+def test_momentum_past_its_limit_is_not_slow():
+    run = gd.descend(gd.parse("x^2+1000y^2"), [10, 1e-9], 0.00191, 20, optimizer=gd.Momentum())
+    assert run.outcome in ("oscillating", "diverged")
+
+
+def bowl(size):
+    bends, centre = np.arange(1.0, size + 1), np.arange(size) - 1.0
+    J, dJ = (lambda θ: bends @ (θ - centre) ** 2 / 2), (lambda θ: bends * (θ - centre))
+    return gd.custom_loss(J, dJ, variables=[f"w{i}" for i in range(size)]), centre
+
+
+@pytest.mark.parametrize("size", [1, 3, 8])
+def test_any_number_of_variables(size):
+    f, centre = bowl(size)
+    runs = gd.descend_many(f, centre + 2, np.array([0.001, 1, 2, 2.2]) / size, 60)
+    assert [run.outcome for run in runs] == ["slow", "converged", "oscillating", "diverged"]
+    assert runs[0].verdict.minimum == pytest.approx(centre, abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("J", "start", "reason"),
+    [
+        (lambda θ: θ[0] ** 2 + θ[1] ** 2 - θ[2] ** 2, [1, 1, 0], "SADDLE"),
+        (lambda θ: θ[0] ** 2 + θ[1] ** 2 - θ[2] ** 2, [1, 1, 0.1], "NO_FLOOR"),
+        (lambda θ: -(θ @ θ), [0, 0, 0], "SUMMIT"),
+        (lambda θ: θ[0] ** 2 + θ[1] ** 2 + np.exp(θ[2]), [1, 1, 1], "NO_MINIMUM"),
+        (lambda θ: ((θ**2 - 1) ** 2).sum(), [0.5, -0.5, 1.2], "ARRIVED"),
+        (lambda θ: np.abs(θ).sum(), [1.03, -0.52, 0.25], "BOUNCING"),
+    ],
+)
+def test_a_custom_loss_without_a_gradient(J, start, reason):
+    assert gd.descend(gd.custom_loss(J, variables=["a", "b", "c"]), start, 0.1, 100).verdict.reason.name == reason
+
+
+class Copy:
+    """RMSProp, declaring nothing."""
+
+    def init(self, θ):
+        return np.zeros_like(θ)
+
+    def update(self, g, v, θ, f):
+        v = 0.99 * v + (1 - 0.99) * g * g
+        return g / (np.sqrt(v) + 1e-8), v
+
+
+@pytest.mark.parametrize("formula", ["x^2", SHARP])
+@pytest.mark.parametrize("steps", [3, 30])
+def test_an_optimizer_is_judged_by_what_it_does(formula, steps):
+    known, copy = (
+        [run.verdict.reason for run in gd.descend_many(gd.parse(formula), [1.63], RATES[::3], steps, optimizer=each)]
+        for each in (gd.RMSProp(), Copy())
+    )
+    assert known == copy
+    assert gd.Reason.GROWING not in copy
+
+
+@pytest.mark.parametrize("optimizer", [gd.AdaGrad(), gd.RMSProp(), gd.Adam(), gd.NAdam(), gd.Lion()], ids=str)
+@pytest.mark.parametrize("options", [{}, {"schedule": gd.Cosine(40)}], ids=str)
+def test_steps_that_the_rate_bounds_never_diverge(optimizer, options):
+    for steps in (5, 40, 400):
+        sweep = gd.descend_many(gd.parse("x^2+10y^2"), [-4, 2], RATES, steps, optimizer=optimizer, **options)
+        assert "diverged" not in {run.outcome for run in sweep}
+
+
+@pytest.mark.parametrize(
+    ("formula", "start", "rate", "steps", "schedule", "reason"),
+    [
+        ("cos(x)", [0.5], 1, 20, None, "CLIMBING"),
+        ("cos(x)", [0.5], 0.05, 10, None, "CLIMBING"),
+        ("cos(x)", [0.5], 1, 10, gd.Backtracking(), "CLIMBING"),
+        ("x^2-y^2", [2, 0.5], 1, 5, None, "CLIMBING"),
+        ("x^2-y^2", [2, 0.5], 0.1, 5, None, "CLIMBING"),
+        ("cos(x)", [2.5], 1, 20, None, "ARRIVED"),
+        ("x^2+100y^2", [5, 1], 1, 1, None, "ARRIVED"),
+        ("x^2+100y^2", [5, 1], 0.01, 20, None, "CREEPING"),
+        ("x^2+100y^2", [5, 1], 2, 20, None, "BOUNCING"),
+        ("x^2+100y^2", [5, 1], 2.1, 20, None, "GROWING"),
+        ("(1-x)^2+100(y-x^2)^2", [-1.2, 1], 1, 8, None, "ARRIVED"),
+        ("sqrt(1+x^2)", [1.1], 1, 3, None, "GROWING"),
+        ("sqrt(1+x^2)", [1.1], 1, 10, gd.Backtracking(), "ARRIVED"),
+        ("|x|", [1], 1, 10, None, "NO_DIRECTION"),
+    ],
+)
+def test_newton(formula, start, rate, steps, schedule, reason):
+    run = gd.descend(gd.parse(formula), start, rate, steps, optimizer=gd.Newton(), schedule=schedule)
+    assert run.verdict.reason.name == reason
+
+
+@pytest.mark.parametrize("schedule", [gd.Backtracking(), gd.ExactSearch()], ids=str)
+@pytest.mark.parametrize("optimizer", [gd.Plain(), gd.BFGS(), gd.ConjugateGradient(), gd.Newton()], ids=str)
+def test_a_line_search_is_slow_or_converged_as_its_distance_says(optimizer, schedule):
+    for run in gd.descend_many(gd.parse("x^2+10y^2"), [10, 1], RATES[::3], 15, optimizer=optimizer, schedule=schedule):
+        left = np.hypot(*run.points[-1]) / np.hypot(10, 1)
+        assert run.outcome in (["converged"] if left < 1e-3 else ["slow"] if left > 0.02 else ["converged", "slow"])
+
+
+def test_gradient_noise():
+    runs = gd.descend_many(gd.parse("x^2+y^2").with_noise(3), [5, 5], [1e-4, 0.4, 1.2], 200)
+    assert [run.verdict.reason.name for run in runs] == ["CREEPING", "NOISY", "GROWING"]
+
+
+def test_a_duplicated_column_has_a_line_of_minima():
+    x = np.linspace(-1, 1, 9)
+    f = gd.squared_loss(gd.Dataset(np.c_[x, x], 1 + 2 * x))
+    run = gd.descend(f, [0, 3, -3], 0.5, 100)
+    assert run.outcome == "converged"
+    assert run.verdict.minimum == pytest.approx([1, 4, -2])
+
+
+XOR = gd.Dataset(np.array([[-1.0, -1], [-1, 1], [1, -1], [1, 1]]), np.array([0.0, 1, 1, 0]))
+
+
+def test_a_network_has_the_four_colours_and_no_minimum():
+    net = gd.network_loss(XOR, hidden=[6])
+    runs = gd.descend_many(net, net.initial(seed=1), np.geomspace(1e-3, 1e4, 30), 300)
+    assert {"slow", "converged", "oscillating"} <= {run.outcome for run in runs}
+    assert runs[0].outcome == "slow"
+    assert all(run.verdict.minimum is None for run in runs)
+    assert all(net.correct(run.points[-1]) == (4, 4) for run in runs if run.outcome == "converged")
+    relu = gd.network_loss(XOR, hidden=[6, 6], activation="relu")
+    assert "diverged" in {run.outcome for run in gd.descend_many(relu, relu.initial(seed=1), [30, 100, 1000], 300)}
+
+
+@pytest.mark.parametrize("activation", ["tanh", "relu", "sigmoid"])
+def test_a_network_of_zeros_is_stuck(activation):
+    net = gd.network_loss(gd.Dataset(XOR.x[:3], XOR.y[:3]), hidden=[4], activation=activation)
+    runs = gd.descend_many(net, np.zeros(len(net.variables)), [0.001, 0.1, 1], 100)
+    assert {run.verdict.reason for run in runs} == {gd.Reason.ALIKE}
+
+
+def test_no_hidden_layer_is_stuck_on_xor():
+    net = gd.network_loss(XOR, hidden=[])
+    assert gd.descend(net, net.initial(seed=1), 0.5, 300).outcome == "stuck"
