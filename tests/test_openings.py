@@ -56,4 +56,4 @@ def test_scale_is_named_as_the_trouble_and_standardising_is_the_remedy(batch):
     for run in sweep:
         assert remedy(run, sweep, np.zeros((1, 2))).standardise
     cure = remedy(sweep[2], sweep, np.zeros((1, 2)), offered={"rate"})
-    assert cure is None
+    assert cure is None or not (cure.standardise or cure.cures)

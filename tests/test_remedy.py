@@ -69,5 +69,5 @@ def test_a_run_that_oscillates_is_not_sent_to_a_wider_swing():
     sweep = gd.descend_many(f, [0, 0], [0.005, 0.01, 0.02, 0.03, 0.05, 0.07, 0.08, 0.09], 3000)
     for run in sweep:
         if run.outcome is gd.Outcome.OSCILLATING:
-            cure = remedy(run, sweep, np.zeros((1, 2)), may_redo=False)
+            cure = remedy(run, sweep, np.zeros((1, 2)), {"rate"})
             assert cure.rate < run.rate

@@ -21,7 +21,7 @@ class Opening(NamedTuple):
 
 
 def suited_rate(f: Objective) -> float:
-    """A round rate that is safe for this scaling, as a regression curves most at 0. On a round bowl it does not rush."""
+    """A round rate that is safe, since a regression curves most at 0. On a round bowl it leaves steps to watch."""
     origin = np.zeros(len(f.variables))
     sharpest = curvatures(f, origin)[-1]
     gentlest = 0 if f.minimum is None else curvatures(f, f.minimum)[0]

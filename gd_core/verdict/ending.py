@@ -121,14 +121,9 @@ class Ending(Trail):
             stable=self.rate < self.limit,
         )
         on_flat_floor = (self.slope == 0) & (self.loss == self.late.losses[1])
-        there = (approach.arrived & self.in_bowl & ~self.unstable) | approach.exact | on_flat_floor | self.never_left
+        never_left = self.unmoved & (self.way <= ROUNDING * self.size)
+        there = (approach.arrived & self.in_bowl & ~self.unstable) | approach.exact | on_flat_floor | never_left
         return np.asarray(self.above_minimum & there)
-
-    @cached_property
-    def never_left(self) -> Mask:
-        """It began on the minimum, and whatever has moved it since is rounding error."""
-        level = np.maximum(self.first_loss, self.late.peak) - self.floor <= ROUNDING * np.abs(self.floor)
-        return np.asarray(level & (np.maximum(self.way, self.left) <= EXACT * self.scale))
 
     @cached_property
     def lucky(self) -> Mask:
@@ -162,7 +157,7 @@ class Ending(Trail):
 
     @cached_property
     def climbing(self) -> Mask:
-        """Where the ground curves down, the method leads uphill, as Newton's does. One at rest is asked how it set out."""
+        """Where the ground curves down, the method leads uphill, as Newton's does. At rest, its start is asked."""
         if self.plan.plain or not self.memoryless or self.f.convex:
             return np.zeros_like(self.above_minimum)
         points = np.where(self.at_flat_spot[:, None], self.start, self.end)

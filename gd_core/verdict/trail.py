@@ -93,7 +93,21 @@ class Trail:
         unchecked = (peak - earlier_peak > UNCHECKED * (peak - self.first_loss)) & (peak > earlier_peak)
         leapt = strides[:3].max(axis=0) > WILD * self.middle.strides.max(axis=0)
         wild = leapt & (self.n >= 8) & (peak > self.first_loss) & (losses[:-1] > losses[1:]).any(axis=0)
-        return np.asarray(((rising.all(axis=0) & widening & unchecked) | wild) & ~self.short)
+        return np.asarray(((rising.all(axis=0) & widening & unchecked) | wild) & ~self.short & ~self.unmoved)
+
+    @cached_property
+    def first_stride(self) -> Array:
+        return norm(self.at(self.runs.points, np.minimum(self.n, 1)) - self.start)
+
+    @cached_property
+    def size(self) -> Array:
+        """The size of the numbers that the start is made of. A start of 0 is taken to be among numbers like 1."""
+        return np.where(self.start.any(axis=1), norm(self.start), 1)
+
+    @cached_property
+    def unmoved(self) -> Mask:
+        """Its first step was rounding error, and nothing that could be seen has come of it."""
+        return np.asarray((self.first_stride <= ROUNDING * self.size) & (norm(self.end - self.start) <= 1e-9 * self.size))
 
     @cached_property
     def outgrown(self) -> Mask:
@@ -104,8 +118,7 @@ class Trail:
 
     @cached_property
     def blown_up(self) -> Mask:
-        first_step = norm(self.at(self.runs.points, np.minimum(self.n, 1)) - self.start)
-        return np.asarray(self.ends_higher & (norm(self.end - self.start) > BLOWN * first_step))
+        return np.asarray(self.ends_higher & (norm(self.end - self.start) > BLOWN * self.first_stride))
 
     @cached_property
     def compounding(self) -> Mask:
