@@ -9,6 +9,7 @@ from typing import Any, ClassVar, NamedTuple, Protocol
 
 import numpy as np
 
+from gd_core.errors import InputError
 from gd_core.objective import Array, Objective, dot
 
 State = Any
@@ -206,6 +207,10 @@ class Adam(Method):
     beta2: float = 0.999
     epsilon: float = 1e-8
 
+    def __post_init__(self) -> None:
+        if not (0 <= self.beta1 < 1 and 0 <= self.beta2 < 1):
+            raise InputError("β₁ and β₂ must be at least 0, and below 1.")
+
     def init(self, θ: Array) -> State:
         return np.zeros_like(θ), np.zeros_like(θ), 0
 
@@ -325,10 +330,12 @@ class Newton(Method):
 
     def update(self, g: Array, state: State, θ: Array, f: Objective) -> tuple[Array, State]:
         H = f.hessian(θ)
-        solvable = np.linalg.slogdet(H).sign != 0
-        direction = np.where(g == 0, 0, np.nan)
-        direction[solvable] = np.linalg.solve(H[solvable], g[solvable, :, None])[..., 0]
-        return direction, None
+        try:
+            return np.linalg.solve(H, g[..., None])[..., 0], None
+        except np.linalg.LinAlgError:  # some run's H is singular
+            solvable, direction = np.linalg.slogdet(H).sign != 0, np.where(g == 0, 0, np.nan)
+            direction[solvable] = np.linalg.solve(H[solvable], g[solvable, :, None])[..., 0]
+            return direction, None
 
     def limit(self, curvature: float) -> float:
         return 2

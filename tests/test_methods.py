@@ -181,6 +181,7 @@ def test_noise_and_mini_batches_combine():
     [
         (lambda: VALLEY.with_noise(-1), "0 or more"),
         (lambda: VALLEY.with_noise(1, -1), "seed"),
+        (lambda: gd.RAdam(beta2=1), "below 1"),
         (lambda: gd.Backtracking(shrink=1), "between 0 and 1"),
         (lambda: gd.descend(VALLEY, [1, 1], 1, 1, optimizer=gd.Adam), "init and update"),
         (lambda: gd.descend(VALLEY, [1, 1], 1, 1, optimizer=gd.Backtracking()), "init and update"),
