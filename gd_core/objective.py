@@ -79,6 +79,10 @@ class Objective:
         """The minimum of a convex loss, if it has one."""
         return None
 
+    def nearest_minimum(self, points: ArrayLike) -> Array | None:
+        """The same, or if there are many, the one that is closest to each point."""
+        return self.minimum
+
     @property
     def standardised(self) -> "Objective | None":
         """For a loss on data, the same loss on standardised columns."""
