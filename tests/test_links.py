@@ -12,7 +12,7 @@ from gd_ui import address
 from gd_ui.address import AddressBar
 from gd_ui.lessons import LESSONS
 from gd_ui.player.projector import Projector
-from gd_ui.readers import link_from
+from gd_ui.settings.values import link_from
 from gd_ui.scenes import crowd, race, rates, valley
 from gd_ui.visit import Visit
 

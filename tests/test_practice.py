@@ -157,7 +157,7 @@ def test_a_challenge_is_solvable_unsolved_and_marked_as_it_says(seed, percent):
     rate = best * percent / 100
     assert marked(q, [rate]).right == (share_left(rate) <= 0.02)
     assert any(
-        run.outcome is gd.Outcome.CONVERGED for run in engine.run(engine.rate_sweep(q.setup.trial, q.setup.window))
+        run.outcome is gd.Outcome.CONVERGED for run in sweeps.run(survey.rate_sweep(q.setup.trial, q.setup.window))
     )
 
 

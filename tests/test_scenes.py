@@ -17,11 +17,11 @@ import gd_core as gd
 from gd_core.explore.remedy import remedy
 from gd_core.optimizers import OPTIMIZERS
 from gd_ui import engine, exports, figures, wire
-from gd_ui.numerals import number
-from gd_ui.player.film import Film, frames_of
+from gd_ui.text.numerals import number
+from gd_ui.charts.columns import Columns, frames_of
 from gd_ui.player.projector import Projector
 from gd_ui.scenes import crowd, race, rates, valley
-from gd_ui.verdicts import WORDS, full_card
+from gd_ui.text.verdicts import WORDS, full_card
 
 SCENES = [rates.four_curves, rates.ladder, rates.schedules, crowd.many_starts, race.surface]
 AWKWARD = [
@@ -136,7 +136,7 @@ def test_thinning_keeps_both_ends_and_the_zigzag(lengths, most):
 def test_the_arithmetic_checks_as_it_is_shown(formula, start, rate):
     batch = gd.descend_many(gd.parse(formula), [round(start, 3)], rate, 12)
     with np.errstate(all="ignore"):
-        lines = Film(batch, np.array([0]), 1, ((-1, 1),), 20).arithmetic[1:, 0, :4]
+        lines = Columns(batch, np.array([0]), 1, ((-1, 1),), 20).arithmetic[1:, 0, :4]
     for line, (before, after) in zip(
         lines, zip(batch[0].points[:, 0], batch[0].points[1:, 0], strict=False), strict=True
     ):
@@ -170,7 +170,7 @@ def test_only_a_run_that_dropped_is_told_to_redo_its_late_steps():
 
 def test_balls_that_run_away_are_red():
     scene = crowd.many_starts(opened("local_minima?starts=1;9&rate=0.02"))
-    film = crowd.Crowd(engine.run(scene.runners[0].trial.alone()), np.arange(2), 2, scene.window, 30)
+    film = crowd.Crowd(sweeps.run(scene.runners[0].trial.alone()), np.arange(2), 2, scene.window, 30)
     colours = {mark.group: mark.colour for mark in scene.panels[0].marks}
     assert [colours[group] for group in film.column("group").ravel()] == ["own1", "diverged"]
 
@@ -179,7 +179,7 @@ def test_a_crowd_shows_the_arithmetic_of_a_ball_that_took_the_step():
     batch = gd.descend_many(gd.parse("x^4"), [[90], [1]], 0.02, 20)
     assert batch[0].steps < 20
     with np.errstate(all="ignore"):
-        after = Film(batch, np.arange(2), 2, ((-1, 1),), 30).arithmetic[1:, 0, 3]
+        after = Columns(batch, np.arange(2), 2, ((-1, 1),), 30).arithmetic[1:, 0, 3]
     assert after == pytest.approx(batch[1].points[1:, 0], rel=1e-4)
 
 

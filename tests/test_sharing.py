@@ -16,34 +16,34 @@ from test_links import opened
 
 import gd_core as gd
 from gd_ui import backstage, engine, memory, uploads
-from gd_ui.i18n import language
+from gd_ui.text.i18n import language
 from gd_ui.lessons import LESSONS
-from gd_ui.readers import link_from
+from gd_ui.settings.values import link_from
 from gd_ui.scenes import ball, crowd, race, rates, valley
 from gd_ui.show import Exchange, Show
 from gd_ui.uploads import Upload
 
 
 def test_bulky_runs_stay_within_their_shelf_and_push_out_nothing_else():
-    f = engine.parse("x^2")
-    small = engine.Sweep(f, (((1,),),), (0.1, 0.2), gd.runs.Plan(50))
-    batch = engine.run(small)
+    f = survey.parse("x^2")
+    small = Sweep(f, (((1,),),), (0.1, 0.2), gd.runs.Plan(50))
+    batch = sweeps.run(small)
     for start in range(16):
-        engine.run(engine.Sweep(f, (((start,),),), tuple(np.linspace(0.1, 0.9, 600)), gd.runs.Plan(999)))
-    shelf = memory.remember_bulky.entries
+        sweeps.run(Sweep(f, (((start,),),), tuple(np.linspace(0.1, 0.9, 600)), gd.runs.Plan(999)))
+    shelf = memory.cached_large.entries
     held = sum(batch.runs.points.nbytes + batch.runs.losses.nbytes for _size, batch in shelf.values())
     assert 0.5 * shelf.maxsize < held <= shelf.maxsize
-    assert engine.parse("x^2") is f
-    assert engine.run(small) is batch
+    assert survey.parse("x^2") is f
+    assert sweeps.run(small) is batch
 
 
 def test_a_remembered_result_does_not_keep_its_formula_alive():
     f = gd.parse("x^2 + 12345")
-    found, alive = engine.minima(f, ((-1, 1),)), weakref.ref(f)
+    found, alive = survey.minima(f, ((-1, 1),)), weakref.ref(f)
     del f
     gc.collect()
     assert alive() is None
-    assert engine.minima(gd.parse("x^2 + 12345"), ((-1, 1),)) is found
+    assert survey.minima(gd.parse("x^2 + 12345"), ((-1, 1),)) is found
 
 
 @pytest.fixture
@@ -142,7 +142,7 @@ def test_the_widest_table_is_read_once_for_all_choices_of_columns(monkeypatch):
     first = upload.read()
     monkeypatch.setattr(uploads, "read_table", None)
     assert upload.read(("y", "x")).data.y.tolist() == first.data.x.tolist()
-    assert max(size for size, _value in memory.remember_bulky.entries.values()) < 25e6  # the heavy helper has 32 MB
+    assert max(size for size, _value in memory.cached_large.entries.values()) < 25e6  # the heavy helper has 32 MB
 
 
 def test_a_formula_travels_as_code_and_needs_no_sympy():

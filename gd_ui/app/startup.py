@@ -12,9 +12,9 @@ from urllib.parse import urlsplit
 import psutil
 import streamlit as st
 from cachetools import cached
-from gd_ui.compute import cache
 
 from gd_ui.app import workers
+from gd_ui.compute import cache
 
 # Most of a class's runs are light. Where cores are short, they go first.
 LIGHT = workers.Allowance(seconds=10, megabytes=400, cache_share=1)

@@ -21,11 +21,11 @@ from threading import Lock, Thread
 from typing import Any, TypeVar, cast
 
 import psutil
-from gd_ui.compute import cache
-from gd_ui.text.i18n import N_, language
 from loky import ProcessPoolExecutor
 
 import gd_core as gd
+from gd_ui.compute import cache
+from gd_ui.text.i18n import N_, language
 
 T = TypeVar("T")
 

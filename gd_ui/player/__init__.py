@@ -1,1 +1,7 @@
 """The player. Python runs every stop of every slider; the browser only picks a run and a step, and draws."""
+
+from importlib.util import find_spec
+from pathlib import Path
+
+WEB = Path(__file__).parent / "web"
+PLOTLY = Path(find_spec("plotly").origin or "").parent / "package_data"  # type: ignore[union-attr]

@@ -9,27 +9,27 @@ import gd_core as gd
 from gd_core.explore.remedy import Remedy, remedy
 from gd_core.explore.rounding import even_stops
 from gd_core.explore.survey import Window
-from gd_ui import engine
-from gd_ui.engine import Sweep
-from gd_ui.i18n import _
-from gd_ui.memory import remember
-from gd_ui.numerals import exact, number
-from gd_ui.player.film import Film
+from gd_ui.charts.columns import Columns
+from gd_ui.charts.packing import Part
+from gd_ui.charts.scene import Mark, Panel, Runner, Scene, Slider
+from gd_ui.compute import limits, survey, sweeps
+from gd_ui.compute.cache import cached
+from gd_ui.compute.sweeps import Sweep, Trial
 from gd_ui.player.reels import Cut, Reel, reel
-from gd_ui.player.scene import Mark, Panel, Runner, Scene, Slider
 from gd_ui.player.words import words
-from gd_ui.verdicts import action
-from gd_ui.wire import Part
+from gd_ui.text.i18n import _
+from gd_ui.text.numerals import exact, number
+from gd_ui.text.verdicts import action
 
 DRAG_FRAMES = 120  # the most frames of a run while the hand is moving
 OWN_POINTS = 6000  # frames × balls of a runner's own run
 SWEEP_POINTS = 3800  # stops × frames × balls of all sweeps of a slider, as far as 16 frames allow
 
 
-@remember
+@cached
 def _remedy(own: Sweep, stop: int, others: Sweep, window: Window, may_redo: bool) -> Remedy | None:
     starts = np.stack(np.meshgrid(*(even_stops(low, high, 10 // len(window)) for low, high in window)), axis=-1)
-    return remedy(engine.run(own)[stop], engine.run(others), starts.reshape(-1, len(window)), may_redo=may_redo)
+    return remedy(sweeps.run(own)[stop], sweeps.run(others), starts.reshape(-1, len(window)), may_redo=may_redo)
 
 
 class Projector:
@@ -47,7 +47,7 @@ class Projector:
         self.focus = scene.runners[scene.focus]
         self.stops = {slider.setting: self._stops(slider) for slider in scene.sliders}
         self.live = {
-            slider.setting: not draft and self._most_stops(slider) >= engine.FEWEST_STOPS for slider in scene.sliders
+            slider.setting: not draft and self._most_stops(slider) >= limits.FEWEST_STOPS for slider in scene.sliders
         }
         marks = [mark for panel in scene.panels for mark in _marks(panel)]
         self.cuts = {runner.id: self._cut(runner, marks) for runner in scene.runners}
@@ -74,7 +74,7 @@ class Projector:
         for runner in self.scene.runners:
             sweep, stop = self.own(runner)
             for ball in range(sweep.balls):
-                runs[runner.name or str(ball + 1)] = engine.run(sweep)[stop * sweep.balls + ball]
+                runs[runner.name or str(ball + 1)] = sweeps.run(sweep)[stop * sweep.balls + ball]
         return runs
 
     def driven(self, slider: Slider) -> list[Runner]:
@@ -86,7 +86,7 @@ class Projector:
 
     def sweep(self, runner: Runner) -> Sweep | None:
         """The runner's run at every stop of its rate slider. A redo of the late steps belongs to one rate alone."""
-        if self.live.get(runner.setting) and runner.trial == runner.trial.afresh():
+        if self.live.get(runner.setting) and runner.trial is runner.trial.without_redo():
             return runner.trial.vary("rate", self.stops[runner.setting])
         return None
 
@@ -97,7 +97,7 @@ class Projector:
 
     def run(self, runner: Runner) -> gd.Run:
         sweep, stop = self.own(runner)
-        return engine.run(sweep)[stop * sweep.balls]
+        return sweeps.run(sweep)[stop * sweep.balls]
 
     @property
     def run_in_focus(self) -> gd.Run:
@@ -151,21 +151,21 @@ class Projector:
         trial, balls = driven[0].trial, sum(len(runner.trial.starts) for runner in driven)
         sweeps = len({each.setting == "start" for each in self.scene.sliders})
         return min(
-            engine.most_stops(trial.f, balls * sweeps, trial.plan.steps), 100 if balls < 3 else 64 if balls < 50 else 32
+            limits.most_stops(trial.f, balls * sweeps, trial.plan.steps), 100 if balls < 3 else 64 if balls < 50 else 32
         )
 
     def _stops(self, slider: Slider) -> tuple[float, ...]:
         """Round values. Sliders of one kind share them, and so share one sweep."""
         most, window = self._most_stops(slider), self.scene.window
-        most = most if most >= engine.FEWEST_STOPS else 100
+        most = most if most >= limits.FEWEST_STOPS else 100
         if slider.setting == "start":
-            return engine.start_stops(window, most)
-        return engine.rate_stops(*(slider.rates or engine.rate_range(self.driven(slider)[0].trial.f, window)), most)
+            return survey.start_stops(window, most)
+        return survey.rate_stops(*(slider.rates or survey.rate_range(self.driven(slider)[0].trial.f, window)), most)
 
     def _ticks(self, slider: Slider, focus: Runner, stops: tuple[float, ...]) -> list[dict[str, object]]:
         ticks, trial = slider.ticks, _varied(focus, slider)
         if ticks is None and slider.setting != "start" and trial.plan.plain and trial.plan.steady:
-            limit = engine.nearest_limit(trial, self.scene.window, self.run(focus).verdict.minimum)
+            limit = survey.nearest_limit(trial, self.scene.window, self.run(focus).verdict.minimum)
             ticks = {limit: _("2/curvature at the minimum = {limit}", limit=number(limit, 3))}
         return [
             {"at": float(np.interp(np.log(value), np.log(stops), range(len(stops)))), "label": label}
@@ -177,12 +177,14 @@ class Projector:
         places = [place for mark in marks if mark.runner == runner.id for place in (mark.x, mark.y, mark.z) if place]
         names = {name for place in places for name in ([place] if isinstance(place, str) else place)}
         names |= {"step"} | {"group" for mark in marks if mark.runner == runner.id and mark.group is not None}
-        if runner.trial == self.focus.trial or self.scene.layout == "columns":
+        if runner.trial.key == self.focus.trial.key or self.scene.layout == "columns":
             names.add("arithmetic")
-        return Cut(runner.film or Film, self.scene.window, tuple(sorted(names - {"1"})), self.scene.layout == "board")
+        return Cut(
+            runner.columns or Columns, self.scene.window, tuple(sorted(names - {"1"})), self.scene.layout == "board"
+        )
 
 
-@remember
+@cached
 def _spelt(stops: tuple[float, ...]) -> Part:
     return Part.of([exact(stop) for stop in stops])
 
@@ -192,8 +194,8 @@ def _marks(panel: Panel) -> Iterator[Mark]:
     yield from panel.flat.marks if panel.flat else ()
 
 
-def _varied(runner: Runner, slider: Slider) -> engine.Trial:
-    return runner.trial if slider.setting == "start" else runner.trial.afresh()
+def _varied(runner: Runner, slider: Slider) -> Trial:
+    return runner.trial if slider.setting == "start" else runner.trial.without_redo()
 
 
 def _fixed(panel: Panel) -> Panel:

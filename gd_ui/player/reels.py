@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from gd_core.explore.survey import Window
-from gd_ui import engine
-from gd_ui.engine import Sweep
-from gd_ui.figures import height_range
-from gd_ui.memory import remember_worded
-from gd_ui.numerals import symbol
-from gd_ui.player.film import Film
-from gd_ui.wire import Part
+from gd_ui.charts.columns import Columns
+from gd_ui.charts.figures import height_range
+from gd_ui.charts.packing import Part
+from gd_ui.compute import sweeps
+from gd_ui.compute.cache import cached_per_language
+from gd_ui.compute.sweeps import Sweep
+from gd_ui.text.numerals import symbol
 
 MOST_SUMS = 1400  # steps of a sweep whose arithmetic is sent
 
@@ -20,7 +20,7 @@ MOST_SUMS = 1400  # steps of a sweep whose arithmetic is sent
 class Cut:
     """Which columns and cards to make of a batch."""
 
-    film: type[Film]
+    film: type[Columns]
     window: Window
     columns: tuple[str, ...]
     brief: bool
@@ -32,11 +32,11 @@ class Reel:
     tones: tuple[str, ...]
 
 
-@remember_worded
+@cached_per_language
 @np.errstate(all="ignore")
 def reel(sweep: Sweep, stop: int | None, cut: Cut, frames: int) -> Reel:
     """The runs at all stops of a sweep, or at one of them."""
-    batch = engine.run(sweep)
+    batch = sweeps.run(sweep)
     which = np.arange(len(batch)) if stop is None else np.arange(sweep.balls) + stop * sweep.balls
     film = cut.film(batch, which, sweep.balls, cut.window, frames)
     columns = {}
@@ -62,6 +62,6 @@ def reel(sweep: Sweep, stop: int | None, cut: Cut, frames: int) -> Reel:
     return Reel(part, tuple(card.tone for card in cards))
 
 
-def _needs_double(film: Film) -> bool:
+def _needs_double(film: Columns) -> bool:
     ranges = (*film.window, height_range(film.f, film.window))
     return not all(max(1e-2 * abs(high), 1e-25) < high - low < 1e30 for low, high in ranges)

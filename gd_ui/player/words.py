@@ -1,8 +1,8 @@
 """The labels of the player's own controls."""
 
-from gd_ui.i18n import N_, _
-from gd_ui.memory import remember_worded
-from gd_ui.wire import Part
+from gd_ui.charts.packing import Part
+from gd_ui.compute.cache import cached_per_language
+from gd_ui.text.i18n import N_, _
 
 WORDS = {
     "play": N_("Play"),
@@ -29,6 +29,6 @@ WORDS = {
 }
 
 
-@remember_worded
+@cached_per_language
 def words() -> Part:
     return Part.of({name: _(message) for name, message in WORDS.items()})

@@ -7,10 +7,10 @@ import numpy as np
 
 import gd_core as gd
 from gd_core.objective import Array
-from gd_ui import engine
-from gd_ui.i18n import N_, _
+from gd_ui.compute import survey
 from gd_ui.practice.dice import Dice
 from gd_ui.practice.question import Blank, Marking, Question, Setup, polynomial, typeset, worked_step
+from gd_ui.text.i18n import N_, _
 
 STEPS = 2
 ROUGHEST = 0.05  # the most that rounding may change an answer
@@ -75,7 +75,7 @@ def _question(setup: Setup) -> Question:
     )
     prompt = _("{given} Take two steps. Give fractions, or decimals to two places or more.", given=setup.given)
     # The LaTeX of a linear derivative is plain text.
-    slopes = [typeset(slope.replace(" ", "")) for slope in engine.parse(setup.link["f"]).gradient_latex or ()]
+    slopes = [typeset(slope.replace(" ", "")) for slope in survey.parse(setup.link["f"]).gradient_latex or ()]
     gradient = f"J′(x) = {slopes[0]}" if len(slopes) == 1 else f"∇J = ({', '.join(slopes)})"
     working = (gradient, *(worked_step(run, step) for step in range(1, STEPS + 1)))
     return ByHand(_("Steps by hand"), prompt, setup, blanks, working)

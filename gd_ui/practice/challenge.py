@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from gd_core import Outcome
 from gd_core.explore.rounding import tidy
-from gd_ui.i18n import _
-from gd_ui.numerals import exact, number, point
 from gd_ui.practice.dice import Dice
 from gd_ui.practice.question import Blank, Marking, Question, Setup, polynomial
-from gd_ui.readers import positive
+from gd_ui.settings.values import positive
+from gd_ui.text.i18n import _
+from gd_ui.text.numerals import exact, number, point
 
 
 class Challenge(Question):

@@ -7,10 +7,10 @@ import numpy as np
 from gd_core.explore.rounding import even_stops
 from gd_core.explore.survey import Window
 from gd_core.objective import Array
-from gd_ui import figures
-from gd_ui.i18n import _
-from gd_ui.numerals import number, symbol
+from gd_ui.charts import figures
 from gd_ui.practice.question import Setup
+from gd_ui.text.i18n import _
+from gd_ui.text.numerals import number, symbol
 
 LEFT, TOP, WIDTH, HEIGHT = 46, 6, 228, 152  # the plot, within a picture of 286 × 192
 

@@ -6,11 +6,11 @@ import numpy as np
 
 from gd_core import Outcome, Reason
 from gd_core.objective import norm
-from gd_ui.i18n import _
-from gd_ui.landscapes import QUARTIC
-from gd_ui.numerals import number, point
 from gd_ui.practice.dice import Dice
 from gd_ui.practice.question import Blank, Question, Setup, choice, polynomial, worked_step
+from gd_ui.settings.landscapes import QUARTIC
+from gd_ui.text.i18n import _
+from gd_ui.text.numerals import number, point
 
 
 def _ask(setup: Setup, blank: Blank, *working: str, prompt: str = "") -> Question:

@@ -2,10 +2,10 @@
 
 from html import escape
 
-from gd_ui.i18n import _, language
 from gd_ui.practice.drawing import drawing
 from gd_ui.practice.question import Blank, Question
 from gd_ui.practice.sets import NUMBERS, question
+from gd_ui.text.i18n import _, language
 
 LETTERS = "ABCD"
 STYLE = """

@@ -2,14 +2,10 @@
 
 from dataclasses import replace
 
-from gd_ui import figures, panels, wire
-from gd_ui.i18n import _
-from gd_ui.player import component
-from gd_ui.player.projector import Projector
-from gd_ui.player.scene import Mark, Panel, Runner, Scene
+from gd_ui.charts import figures, panels
+from gd_ui.charts.scene import Mark, Panel, Runner, Scene
 from gd_ui.practice.question import Setup
-from gd_ui.readers import Link
-from gd_ui.visit import Visit
+from gd_ui.text.i18n import _
 
 
 def scene(setup: Setup, picture: str, answered: bool) -> Scene:
@@ -23,9 +19,3 @@ def scene(setup: Setup, picture: str, answered: bool) -> Scene:
         path = panels.track(ball, "x", y, dotted=True) if answered or picture == "path" else []
         panel = replace(panels.ground(f, setup.window, [start, *path]), title=_("The landscape"))
     return Scene(setup.window, [panel], [ball], [], layout="bare")
-
-
-def show(visit: Visit, key: str, setup: Setup, picture: str, answered: bool, saved: Link) -> None:
-    projector = Projector(scene(setup, picture, answered), hints=False)
-    described = projector.describe("practice", hidden=picture == "start" and not answered)
-    component.mount(wire.message(described | vars(visit.exchange()) | {"link": saved})[0], key, visit.hear)

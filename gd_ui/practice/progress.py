@@ -1,18 +1,15 @@
-"""One student's place in a set and their answers, kept in step with the address bar."""
+"""One student's place in a set and their answers."""
 
 import json
 from contextlib import suppress
 from dataclasses import dataclass, field
 from random import randrange
 
-import streamlit as st
-
 import gd_core as gd
-from gd_ui.i18n import _, explain
 from gd_ui.practice.question import Marking, Question
 from gd_ui.practice.sets import NUMBERS, SEEDS
-from gd_ui.readers import Link, whole
-from gd_ui.visit import Visit
+from gd_ui.settings.values import Link
+from gd_ui.text.i18n import _, explain
 
 RANGES = {"seed": (0, SEEDS - 1), "q": (NUMBERS[0], NUMBERS[-1])}
 
@@ -74,20 +71,3 @@ class Progress:
     def score(self) -> str:
         right = sum(self.attempt(number).right is True for number in NUMBERS)
         return _("Set {seed}: {right} of {count} right", seed=self.seed, right=right, count=len(NUMBERS))
-
-
-def arrive(visit: Visit) -> Progress:
-    """Open the set that the address names, or else the one that the student left."""
-    progress: Progress = st.session_state.setdefault("practice", Progress())
-    progress.restore(visit.kept.pop("practice", {}))
-    asked = {}
-    for name, text in visit.arrive("practice", RANGES).items():
-        try:
-            asked[name] = whole(text.strip(), *RANGES[name])
-        except gd.InputError as error:
-            visit.problems[name] = text, error
-    if asked:
-        progress.seed, progress.number = asked.get("seed", progress.seed), asked.get("q", 1)
-    visit.publish({"seed": str(progress.seed), "q": str(progress.number)})
-    visit.greeted = True
-    return progress

@@ -3,16 +3,18 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
 import gd_core as gd
 from gd_core.explore.survey import Window
-from gd_ui import engine, figures
-from gd_ui.i18n import _
+from gd_ui.charts import figures
+from gd_ui.compute import sweeps
+from gd_ui.compute.sweeps import Trial
 from gd_ui.lessons import LESSONS
-from gd_ui.numerals import number, point
 from gd_ui.practice.dice import Dice
-from gd_ui.readers import Link, link_from
+from gd_ui.settings.values import Link, link_from
+from gd_ui.text.i18n import _
+from gd_ui.text.numerals import number, point
 
 T = TypeVar("T")
 
@@ -23,18 +25,18 @@ class Setup:
 
     lesson: str
     link: Link
-    trial: engine.Trial
+    trial: Trial
     window: Window
 
     @staticmethod
     def of(lesson: str, query: str) -> "Setup":
         link = link_from(query)
-        e = LESSONS[lesson].read(link)
+        e: Any = LESSONS[lesson](link)
         return Setup(lesson, link, e.trial, e.window)
 
     @property
     def run(self) -> gd.Run:
-        return engine.run(self.trial.alone())[0]
+        return sweeps.run(self.trial.alone())[0]
 
     @property
     def loss_range(self) -> tuple[float, float]:

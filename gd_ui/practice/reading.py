@@ -1,10 +1,10 @@
 """Questions that are answered by looking: read a loss curve, or predict a valley."""
 
 from gd_core import Outcome
-from gd_ui.i18n import _
-from gd_ui.numerals import number
 from gd_ui.practice.dice import Dice
 from gd_ui.practice.question import Question, Setup, choice, polynomial, worked_step
+from gd_ui.text.i18n import _
+from gd_ui.text.numerals import number
 
 # Each group lies well inside one regime, for every loss and start below.
 CURVE_RATES = ((0.001, 0.002), (0.04, 0.05), (0.35, 0.4, 0.45), (1.01, 1.02))

@@ -1,6 +1,6 @@
 """What a set holds. Instructors keep links to sets, so no table or throw of the dice in this package may change."""
 
-from gd_ui.memory import remember_worded
+from gd_ui.compute.cache import cached_per_language
 from gd_ui.practice import by_hand, misconceptions, reading
 from gd_ui.practice.challenge import challenge
 from gd_ui.practice.dice import Dice
@@ -17,7 +17,7 @@ MISCONCEPTIONS = (
 )
 
 
-@remember_worded
+@cached_per_language
 def question(seed: int, number: int) -> Question:
     """Each question has its own dice, so it can be made without the others."""
     a, b, c = MISCONCEPTIONS[seed % 3]

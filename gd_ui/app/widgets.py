@@ -1,0 +1,85 @@
+"""Streamlit widgets that show a value kept elsewhere, such as in a link, and report a change to it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, ParamSpec
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from gd_ui.app.visit import Visit
+
+P = ParamSpec("P")
+AS_TYPED = object()
+
+
+@dataclass
+class Shown:
+    """A browser sends every widget's value with every request, so one that we overwrote would come back as a change.
+    Instead, a value from elsewhere gets a new widget: the next edition."""
+
+    value: object
+    edition: int = 0
+
+
+class Widgets:
+    def __init__(self, visit: Visit) -> None:
+        self.visit, self.page = visit, visit.address.page
+
+    def callback(self, act: Callable[P, object]) -> Callable[P, None]:
+        """Until the next page is up, the browser goes on reporting this one's widgets. They must not change that."""
+
+        def if_still_here(*args: P.args, **kwargs: P.kwargs) -> None:
+            self.visit.address.acted = True
+            if self.visit.address.page == self.page:
+                act(*args, **kwargs)
+
+        return if_still_here
+
+    def button(self, label: str, act: Callable[[], object], **options: Any) -> None:
+        st.button(label, on_click=self.callback(act), **options)
+
+    def text(self, name: str, label: str, text: str, act: Callable[[str], object], **options: Any) -> None:
+        st.text_input(label, text, **self._wired(name, text, lambda new: act(new.strip()), typed=True), **options)
+
+    def select(
+        self, name: str, label: str, names: Mapping[str, str], chosen: str, act: Callable[[str], object], **options: Any
+    ) -> None:
+        wired = self._wired(name, chosen, act)
+        st.selectbox(label, list(names), list(names).index(chosen), names.__getitem__, **wired, **options)
+
+    def choice(
+        self,
+        name: str,
+        label: str,
+        names: Mapping[str, str],
+        chosen: str | None,
+        act: Callable[[str], object],
+        widget: Callable[..., object] = st.segmented_control,
+    ) -> None:
+        """A click on the chosen option chooses it again."""
+        wired = self._wired(name, chosen, lambda new: (option := new or chosen) and act(option))
+        widget(label, list(names), default=chosen, format_func=names.__getitem__, **wired)
+
+    def fold(self, name: str, label: str) -> DeltaGenerator | None:
+        """An expander, if it is open: what is folded away is not computed."""
+        opened: dict[str, bool] = st.session_state.setdefault("folds", {})
+        place = f"{self.page} {name}"
+        key = f"{place} fold {self.visit.reading}"  # with a label in another language it is another widget
+        st.session_state.setdefault(key, opened.get(place, False))
+        box = st.expander(label, key=key, on_change=self.callback(lambda: None))
+        opened[place] = bool(box.open)
+        return box if box.open else None
+
+    def _wired(self, name: str, value: object, act: Callable[[Any], object], typed: bool = False) -> dict[str, Any]:
+        """A widget's key and callback."""
+        shown: Shown = st.session_state.setdefault("shown", {}).setdefault((self.page, name), Shown(value))
+        shown.edition += shown.value is not AS_TYPED and shown.value != value
+        shown.value, key = value, f"{self.page} {name} {self.visit.reading} {shown.edition}"
+
+        def changed() -> None:
+            new = st.session_state[key]
+            shown.value = AS_TYPED if typed and new.strip() else new  # 1/3 may stand for 0.333, and keep the focus
+            act(new)
+
+        return {"key": key, "on_change": self.callback(changed)}

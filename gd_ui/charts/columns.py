@@ -1,0 +1,150 @@
+"""A film is what the player needs of a batch: chosen frames, a column for each thing drawn, and the verdicts."""
+
+from functools import cached_property
+
+import numpy as np
+
+import gd_core as gd
+from gd_core.explore.rounding import checkable
+from gd_core.explore.survey import Window, extent
+from gd_core.objective import Array, Indices, norm
+from gd_core.runs import was_undone
+from gd_ui.charts import figures
+from gd_ui.text.verdicts import Card, brief_card, full_card
+
+
+def frames_of(lengths: Indices, most: int) -> Indices:
+    """For each run, at most `most` step numbers. All gaps but the last are odd, which keeps a zigzag's two sides."""
+    count = min(most, lengths.max() + 1)
+    extra = np.maximum(lengths + 1 - count, 0)  # left out mostly late in the run, where less happens
+    steps = np.arange(count)[:, None] + 2 * (np.linspace(0, 1, count)[:, None] ** 3 * (extra / 2)).astype(int)
+    steps[-1] = lengths
+    return np.asarray(np.minimum(steps, lengths))
+
+
+class Columns:
+    """Columns are attributes, computed when a mark names them. Their axes are (frames, runs), or more."""
+
+    def __init__(self, batch: gd.Batch, which: Indices, balls: int, window: Window, most: int) -> None:
+        self.batch, self.which, self.balls, self.window = batch, which, balls, window
+        self.runs = batch.runs if len(which) == len(batch) else batch.runs.select(which)
+        self.f = self.runs.f
+        self.lengths = self.runs.lengths.reshape(-1, balls).max(axis=1)
+        self.step = frames_of(self.lengths, most).repeat(balls, axis=1)
+        self.θ = self.runs.at(self.runs.points, self.step)
+        self.x, self.y = self.θ[..., 0], self.θ[..., -1]
+        self.loss = self.runs.at(self.runs.losses, self.step)
+        self.start_x, self.start_y, self.start_loss = self.x[:1], self.y[:1], self.loss[:1]
+
+    def cards(self, brief: bool) -> list[Card]:
+        return [(brief_card if brief else full_card)(self.batch[i]) for i in self.which]
+
+    def column(self, name: str) -> Array:
+        """A column as (stops, frames, numbers per frame)."""
+        values = getattr(self, name)
+        if name == "step":
+            values = values[:, :: self.balls]
+        return np.asarray(values).reshape(len(values), len(self.lengths), -1).swapaxes(0, 1)
+
+    @cached_property
+    def g(self) -> Array:
+        return self.f.gradient(self.θ)
+
+    @cached_property
+    def rate(self) -> Array:
+        return self.runs.rate(np.maximum(self.step, 1))
+
+    @property
+    def gap(self) -> Array:
+        """The loss above the lowest minimum in view."""
+        return self.loss - figures.floor_of(self.f, self.window)
+
+    @property
+    def relative_loss(self) -> Array:
+        return self.loss / self.loss[:1]
+
+    @property
+    def height(self) -> Array:
+        """The loss, where the 3-D box has room for it."""
+        low, high = figures.height_range(self.f, self.window)
+        return np.where(np.abs(self.loss - low) < 1e3 * (high - low), self.loss + 0.004 * (high - low), np.nan)
+
+    # The step about to be taken, and the slope that it follows.
+
+    @cached_property
+    def coming(self) -> Array:
+        """After the last step, it is known only if it would follow the gradient."""
+        rate = self.runs.rate(self.step + 1)[..., None]
+        if self.runs.directions is None:
+            return -rate * self.g
+        return np.where((self.step < self.runs.lengths)[..., None], -rate * self.runs.direction(self.step + 1), 0)
+
+    step_x = property(lambda self: self.coming[..., 0])
+    step_y = property(lambda self: self.coming[..., -1])
+
+    @cached_property
+    def tangent_x(self) -> Array:
+        """Half the tangent's width, such that it looks equally long at any slope."""
+        low, high = figures.height_range(self.f, self.window)
+        return np.asarray(0.16 / np.hypot(1.4 / extent(self.window), self.g[..., 0] / (high - low)))
+
+    tangent_y = property(lambda self: self.tangent_x * self.g[..., 0])
+
+    @cached_property
+    def dial(self) -> Array:
+        """At the ball. A finished run has no direction left to show, so then the dial waits at its start."""
+        arrived = np.array([self.batch.verdicts[i].arrival is not None for i in self.which])
+        return np.where(((self.step == self.runs.lengths) & arrived)[..., None], self.θ[:1], self.θ)
+
+    @cached_property
+    def uphill(self) -> Array:
+        g = self.f.gradient(self.dial)
+        return g / norm(g)[..., None]
+
+    dial_x = property(lambda self: self.dial[..., 0])
+    dial_y = property(lambda self: self.dial[..., 1])
+    uphill_x = property(lambda self: self.uphill[..., 0])
+    uphill_y = property(lambda self: self.uphill[..., 1])
+    uphill_angle = property(lambda self: np.degrees(np.arctan2(self.uphill_y, self.uphill_x)) % 360)
+
+    # The step just taken.
+
+    @cached_property
+    def tried(self) -> tuple[Array, Array, Array, Array]:
+        """Where it began, its direction, where it led, and whether it was undone."""
+        before, direction = self.runs.at(self.runs.points, self.step - 1), self.runs.direction(self.step)
+        move = self.rate[..., None] * direction
+        return before, direction, before - move, was_undone(before, move, self.θ).astype(float)
+
+    undone_x = property(lambda self: np.where(self.tried[3], self.tried[2][..., 0], np.nan))
+    undone_y = property(lambda self: np.where(self.tried[3], self.tried[2][..., -1], np.nan))
+    undone_loss = property(lambda self: np.where(self.tried[3], self.f.value(self.tried[2]), np.nan))
+    undone_rate = property(lambda self: np.where(self.tried[3], self.rate, np.nan))
+
+    @property
+    def arithmetic(self) -> Array:
+        """Four numbers for each variable, then whether the step was undone. A crowd shows its longest run's."""
+        shown = self.runs.lengths.reshape(-1, self.balls).argmax(axis=1) + self.balls * np.arange(len(self.lengths))
+        before, direction, _after, undone = (each[:, shown] for each in self.tried)
+        sums = checkable(before, self.rate[:, shown, None], direction)
+        return np.concatenate([sums.reshape(*undone.shape, -1), undone[..., None]], axis=-1)
+
+    # One number for the whole run.
+
+    own_rate = property(lambda self: self.runs.base_rates[None])
+
+    @property
+    def arrival(self) -> Array:
+        """Steps to converge; a run that did not is put above the last step."""
+        never = figures.NEVER * self.runs.plan.steps
+        return np.array(
+            [[never if (k := self.batch.verdicts[i].arrival) is None else k for i in self.which]], dtype=float
+        )
+
+    # The model, where the loss is a fit: the sigmoid's centre and width along x.
+
+    @cached_property
+    def width(self) -> Array:
+        return 1 / np.where(self.y == 0, 1e-12, self.y)
+
+    threshold = property(lambda self: -self.x * self.width)

@@ -1,0 +1,101 @@
+"""The words in which a page describes its picture."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal
+
+from gd_core.explore.survey import Window
+from gd_ui.charts.packing import Part
+from gd_ui.compute.sweeps import Trial
+
+if TYPE_CHECKING:
+    from gd_ui.charts.columns import Columns
+
+# One coordinate of a mark: the name of a column of the run's film, or a fixed shape that is a weighted sum of
+# columns. {"x": (1, 1), "step_x": (0, 1)} is the two ends of the step's arrow. The column "1" is a constant.
+Place = str | dict[str, Sequence[float]]
+
+
+@dataclass(frozen=True)
+class Runner:
+    """A ball, or a crowd of them, and its verdict card."""
+
+    id: str
+    trial: Trial
+    name: str = ""
+    colour: str = ""  # by default, that of its verdict
+    dash: str = "solid"
+    setting: str = "rate"  # the one that holds its rate
+    choose: dict[str, str] | None = None  # what a click on its name changes
+    columns: "type[Columns] | None" = None
+
+
+@dataclass(frozen=True)
+class Mark:
+    """Something that moves with a run.
+
+    A `trail` reaches the step on show and a `path` the end. A `ball` glides between steps, `now` does not.
+    `cells` paints the `box` with colours from the `palette`.
+    """
+
+    runner: str
+    span: Literal["trail", "path", "ball", "now", "cells"]
+    x: Place
+    y: Place
+    z: Place | None = None
+    colour: str | None = None  # a --dl-… colour of player.css
+    width: float | None = None  # of its line, if it has one
+    dash: str | None = None
+    size: float | None = None  # of its markers, if it has them
+    symbol: str | None = None
+    opacity: float | None = None
+    arrow: bool | None = None
+    label: str | None = None  # {verdict} stands for the run's verdict
+    group: int | None = None  # only the balls with this number in the column "group"
+    spoiler: bool | None = None  # left out while the outcome is hidden
+    handle: bool | None = None  # can be dragged
+    palette: Sequence[str] | None = None
+    box: Sequence[float] | None = None
+
+
+@dataclass(frozen=True)
+class Pointer:
+    """What a click or drag on a panel sets."""
+
+    setting: str
+    size: int
+    adds: bool = False
+    value: str = ""
+
+
+@dataclass(frozen=True)
+class Panel:
+    name: str
+    title: str
+    figure: Part  # the Plotly figure that stays still
+    marks: Sequence[Mark]
+    weight: float = 1  # its share of the width
+    pointer: Pointer | None = None
+    flat: "Panel | None" = None  # a 3-D panel's stand-in where there is no WebGL
+    spoiler: bool = False
+
+
+@dataclass(frozen=True)
+class Slider:
+    """A live slider. It drives the runners whose rate is its setting; "start" drives them all."""
+
+    setting: str
+    label: str
+    rates: tuple[float, float] | None = None  # by default, a range that suits the loss
+    ticks: dict[float, str] | None = None  # by default, the stability limit
+
+
+@dataclass(frozen=True)
+class Scene:
+    window: Window
+    panels: Sequence[Panel]
+    runners: Sequence[Runner]
+    sliders: Sequence[Slider]
+    switches: dict[str, str] = field(default_factory=dict)  # setting: label
+    layout: Literal["single", "columns", "board", "bare"] = "single"  # bare: charts and playback alone
+    focus: int = 0  # the runner whose arithmetic is shown, and whose outcomes paint a shared slider

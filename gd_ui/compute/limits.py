@@ -1,0 +1,34 @@
+"""The share of the server that one experiment may use. Work is counted, not timed, so limits are the same anywhere."""
+
+import gd_core as gd
+from gd_core.runs import MAX_STEPS
+
+RUN_SECONDS = 0.4  # for one run
+SWEEP_SECONDS = 0.5  # for the further runs of a live slider
+LIGHT_SECONDS = 0.1  # for a scene that the rest of the class may have to wait for
+MOST_POINTS = 600_000  # runs × steps in one batch
+FEWEST_STOPS = 10  # of a live slider
+JUDGING = 700  # a verdict tests the ground at about this many points
+
+
+def most_steps(f: gd.Objective, balls: int, turns: int) -> int:
+    most = min(RUN_SECONDS / (turns * f.seconds(balls, 1)), MOST_POINTS / balls, MAX_STEPS)
+    return max(int(float(f"{most * 0.96:.2g}")), 10) if most < MAX_STEPS else MAX_STEPS
+
+
+def most_stops(f: gd.Objective, balls: int, steps: int) -> int:
+    judging = JUDGING if f.searchable and not f.convex else 0
+    each = f.seconds(balls + 1, steps + judging) - f.seconds(1, steps + judging)
+    return int(min(SWEEP_SECONDS / each, MOST_POINTS / (balls * steps)))
+
+
+def is_heavy(f: gd.Objective, steps: int, turns: int) -> bool:
+    """Most of a scene's work is a sweep of about a hundred runs."""
+    return f.seconds(100, turns * steps + JUDGING) > LIGHT_SECONDS
+
+
+def default_steps(f: gd.Objective, most: int, usual: int) -> int:
+    """The lesson's usual number, or fewer if that would leave no time for a live slider."""
+    options = [usual, *(steps for steps in (2000, 1000, 500, 200, 100, 50, 20) if steps < usual)]
+    fitting = (n for n in options if n <= most and most_stops(f, 1, n) >= 2 * FEWEST_STOPS)
+    return next(fitting, min(options[-1], most))

@@ -1,0 +1,94 @@
+"""What suits a loss, found once for the whole class: its window, start, minima and rates."""
+
+from functools import partial
+
+import numpy as np
+
+import gd_core as gd
+from gd_core import Outcome
+from gd_core.explore import survey
+from gd_core.explore.rounding import RATE_DIGITS, even_stops, log_stops, tidy
+from gd_core.explore.survey import Point, Window
+from gd_core.objective import Array
+from gd_core.terrain import stability_limit
+from gd_ui.compute.cache import cached
+from gd_ui.compute.limits import FEWEST_STOPS, most_stops
+from gd_ui.compute.sweeps import Sweep, Trial, run
+
+REGIMES = (Outcome.SLOW, Outcome.CONVERGED, Outcome.OSCILLATING, Outcome.DIVERGED)
+
+parse = cached(gd.parse)
+window_for = cached(survey.find_window)
+start_for = cached(survey.find_start)
+minima = cached(survey.minima)
+
+
+@cached
+def rate_range(f: gd.Objective, window: Window) -> tuple[float, float]:
+    low, high = survey.rate_range(f, window, minima(f, window))
+    return min(max(low, 1e-99), 1e96), min(max(high, 1e-96), 1e99)  # within what a link may hold
+
+
+@cached
+def rate_for(f: gd.Objective, window: Window, start: Point, steps: int) -> float:
+    if isinstance(f, gd.Fit):  # its runs are long, and theory gives a good rate without one
+        return tidy(0.65 * limit(f, window, 0), 1) if f.minimum is not None else tidy(rate_range(f, window)[1] / 8, 1)
+    return survey.find_rate(f, start, rate_range(f, window), steps, window)
+
+
+@cached
+def limit(f: gd.Objective, window: Window, which: int) -> float:
+    """The stability limit at one of the window's minima; 0 if it has none."""
+    found = minima(f, window)
+    return (stability_limit(f, found[which], survey.extent(window) / 10) or 0) if len(found) else 0
+
+
+@cached
+def rate_stops(low: float, high: float, most: int) -> tuple[float, ...]:
+    """As many round rates as there is time for."""
+    for digits in (RATE_DIGITS, (1, 1.2, 1.5, 1.7, 2, 2.5, 3, 4, 5, 6, 7, 8), (1, 1.5, 2, 3, 4, 5, 6, 8), (1, 2, 3, 5)):
+        if len(stops := log_stops(low, high, digits)) <= most:
+            return stops
+    return stops[:: -(-len(stops) // most)]
+
+
+@cached
+def start_stops(window: Window, most: int) -> tuple[float, ...]:
+    return even_stops(*window[0], most)
+
+
+def rate_sweep(trial: Trial, window: Window) -> Sweep:
+    """The very sweep that a lone ball's rate slider has."""
+    most = max(FEWEST_STOPS, min(100, most_stops(trial.f, 1, trial.plan.steps)))
+    return trial.vary("rate", rate_stops(*rate_range(trial.f, window), most))
+
+
+@cached
+def regimes(f: gd.Objective, window: Window, start: Point, steps: int) -> dict[Outcome, float]:
+    return survey.regimes(run(rate_sweep(Trial(partial(gd.descend_many, f, steps=steps), (start,), 1), window)))
+
+
+def four_rates(f: gd.Objective, window: Window, start: Point, steps: int) -> dict[Outcome, float]:
+    """A rate for each regime. One that the loss lacks gets a rate in its usual part of the range."""
+    stops = log_stops(*rate_range(f, window))
+    spare = {outcome: stops[len(stops) * (3 + 2 * i) // 10] for i, outcome in enumerate(REGIMES)}
+    return spare | regimes(f, window, start, steps)
+
+
+def fit(data: gd.Dataset, model: str, standardise: bool) -> gd.Fit:
+    y = data.labels if model == "logistic" else data.y
+    return _fit(data.x.tobytes(), y.tobytes(), data.x_name, data.y_name, model, standardise)
+
+
+@cached
+def _fit(x: bytes, y: bytes, x_name: str, y_name: str, model: str, standardise: bool) -> gd.Fit:
+    loss = gd.logistic_loss if model == "logistic" else gd.squared_loss
+    return loss(gd.Dataset(np.frombuffer(x), np.frombuffer(y), x_name, y_name), standardise=standardise)
+
+
+def nearest_limit(trial: Trial, window: Window, verdict_minimum: Array | None) -> float:
+    """The limit at the minimum that the run is heading for, or else at the best one in view."""
+    found = minima(trial.f, window)
+    if verdict_minimum is None or not len(found):
+        return limit(trial.f, window, 0)
+    return limit(trial.f, window, int(np.abs(found - verdict_minimum).sum(axis=1).argmin()))

@@ -1,0 +1,1 @@
+"""What a student takes away: the table of steps, a script, and an animation."""

@@ -1,0 +1,278 @@
+"""The gradient as a direction, and a race of optimizers that improve on following it."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+import gd_core as gd
+from gd_core.explore.remedy import best_of
+from gd_core.explore.survey import extent
+from gd_ui.charts import figures
+from gd_ui.charts.packing import Part
+from gd_ui.charts.panels import DASHES, landscape, losses, step_arrow, tangent, vertical
+from gd_ui.charts.scene import Mark, Panel, Runner, Scene, Slider
+from gd_ui.compute import limits, survey, sweeps
+from gd_ui.compute.cache import cached_per_language
+from gd_ui.compute.sweeps import Trial
+from gd_ui.lessons.lesson import Box, Button, Choice, Control, Example, Lesson
+from gd_ui.settings import common, methods
+from gd_ui.settings.landscapes import BOWL, ROSENBROCK
+from gd_ui.settings.setting import Setting
+from gd_ui.settings.values import Link, positive
+from gd_ui.text.i18n import N_, _
+from gd_ui.text.numerals import exact
+
+RACERS = {
+    "plain": N_("Plain"),
+    "momentum": N_("Momentum"),
+    "nesterov": "Nesterov",
+    "adagrad": "AdaGrad",
+    "rmsprop": "RMSProp",
+    "adam": "Adam",
+}
+OWN_RATES = tuple(f"rate_{racer}" for racer in RACERS)
+BOWLS = {BOWL.replace("2x2", f"{stretch}x2"): str(stretch) for stretch in (1, 2, 5, 10, 20, 50, 100, 1000)}
+ANGLES = np.linspace(0, 2 * np.pi, 37)
+
+
+def name_of(racer: str) -> str:
+    return _(RACERS[racer])
+
+
+def _own_rate() -> Setting[float | None]:
+    return Setting(lambda text, _e: positive(text) if text else None, depends_on=common.LOSS)
+
+
+class Surfaces(Lesson):
+    path = "surfaces"
+    title = N_("Surfaces")
+    question = N_("With two numbers to choose, which way is down?")
+    opening = f"f={BOWL}&start=-4.5,-2.5&rate=0.1&steps=60&window=-6,6,-4,4"
+    formula_sizes = (2,)
+
+    f = common.formula(BOWL)
+    start = common.start()
+    rate = common.rate()
+    steps = common.steps(60)
+    redo = common.redo("rate", "race", "optimizer", *OWN_RATES)
+    window = common.window()
+    race = common.switch(in_player=False)
+    optimizer = common.choice(N_("Optimizer"), RACERS)
+    plain = methods.tuning(gd.Plain)
+    rate_plain = _own_rate()
+    momentum = methods.tuning(gd.Momentum, "β")
+    rate_momentum = _own_rate()
+    nesterov = methods.tuning(gd.Nesterov, "β")
+    rate_nesterov = _own_rate()
+    adagrad = methods.tuning(gd.AdaGrad)
+    rate_adagrad = _own_rate()
+    rmsprop = methods.tuning(gd.RMSProp, "ρ")
+    rate_rmsprop = _own_rate()
+    adam = methods.tuning(gd.Adam, "β₁, β₂")
+    rate_adam = _own_rate()
+    field = common.switch()
+    solid = common.switch()
+    challenge = common.switch(in_player=False)
+
+    @property
+    def trial(self) -> Trial:
+        return self.trial_of(self.optimizer)
+
+    def trial_of(self, racer: str) -> Trial:
+        descend = partial(gd.descend_many, self.f, steps=self.steps, optimizer=getattr(self, racer), schedule=self.redo)
+        return Trial(descend, (self.start,), getattr(self, f"rate_{racer}") or self.rate)
+
+    def scene(self) -> Scene:
+        return surface(self)
+
+    @property
+    def turns(self) -> int:
+        return 2 * len(RACERS) if self.race else 1
+
+    @property
+    def racers(self) -> list[str]:
+        return list(RACERS) if self.race else [self.optimizer]
+
+    @property
+    def rate_range(self) -> tuple[float, float]:
+        """Adaptive optimizers take steps about as long as their rate, whatever the slope."""
+        low, high = survey.rate_range(self.f, self.window)
+        if self.racers == ["plain"]:
+            return low, high
+        return min(low, extent(self.window) / 100), max(high, extent(self.window) / 3)
+
+    def best_rates(self) -> Link:
+        most = max(4, min(100, limits.most_stops(self.f, len(RACERS), self.steps)))
+        stops = survey.rate_stops(*self.rate_range, most)
+        tried = {racer: sweeps.run(self.trial_of(racer).without_redo().vary("rate", stops)) for racer in RACERS}
+        return {f"rate_{racer}": exact(best_of(sweep).rate) for racer, sweep in tried.items()}
+
+    def controls(self) -> list[Control]:
+        controls: list[Control] = [Choice("optimizer")]
+        if any(getattr(self, name) for name in OWN_RATES):
+            controls.append(Button(_("One rate for all"), dict.fromkeys(OWN_RATES, "")))
+        elif self.race:
+            controls.append(Button(_("Give each its best rate"), Surfaces.best_rates))
+        if self.link["f"] in BOWLS:
+            controls.append(
+                Choice("f", _("How many times as steep across as along"), BOWLS, ("start", "window", "rate"))
+            )
+        return controls
+
+    def more_controls(self) -> list[Control]:
+        tuned = [racer for racer in self.racers if self.settings[racer].label]
+        return [Box(racer, f"{name_of(racer)}: {self.settings[racer].label}") for racer in tuned]
+
+    def notices(self) -> dict[str, str]:
+        tuned = [racer for racer in self.racers if self.link.get(racer, "") != self.settings[racer].default]
+        return super().notices() | {
+            racer: f"{name_of(racer)}: {self.settings[racer].label} = {self.link[racer]}" for racer in tuned
+        }
+
+    def task(self) -> str:
+        if self.race:
+            return _(
+                "Six ways of stepping set out from one start. Drag the learning rate, and see which arrives first."
+            )
+        return _("This is a bowl seen from above, like a map. Drag the ring, and watch which way the first step goes.")
+
+    def explanation(self) -> str:
+        return _(
+            "Each contour joins points of equal loss. The ground now has a slope in every direction, and the direction"
+            " in which it rises fastest is the gradient. It is made of the two slopes along the axes, and it lies flat"
+            " on the map. Descent steps the opposite way, changing both numbers at once.\n\n"
+            "That way crosses the contours at a right angle, and seldom points at the minimum. In a narrow valley it"
+            " leads mostly from wall to wall. An optimizer is a rule that makes a better step out of the gradient."
+        )
+
+    def references(self) -> dict[str, str]:
+        rules = "\n".join(f"- **{name_of(racer)}**: ${getattr(self, racer).rule}$" for racer in RACERS)
+        return {_("The update rules, where g is the gradient"): rules}
+
+    examples = (
+        Example(
+            N_("The exercise"),
+            opening,
+            N_("Watch the path bend. The bowl is steeper one way than the other, so the ball settles that way first."),
+        ),
+        Example(
+            N_("The gradient misses the minimum"),
+            "f=x1^2+10x2^2&start=-4.5,-2&rate=0.08&steps=30&window=-6,6,-4,4&field=1",
+            N_("The small arrows show the steepest way down. Most point at the valley's floor, not at the minimum."),
+        ),
+        Example(
+            N_("Stuck on a saddle"),
+            "f=x^2-y^2&start=-2.5,0&rate=0.1&steps=60&window=-3,3,-2,2",
+            N_(
+                "The ball stops on a pass between two hills, where the slope is 0. Move the start up a"
+                " little to free it."
+            ),
+        ),
+        Example(
+            N_("A race down a narrow bowl"),
+            "f=x1^2+50x2^2&start=-5,-2&rate=0.018&steps=150&window=-6,6,-4,4&race=1",
+            N_("Plain descent zigzags between the steep walls. One rate is not fair to all, so give each its best."),
+        ),
+        Example(
+            N_("A race along the banana"),
+            f"f={ROSENBROCK}&start=-1.2,1&rate=0.0005&steps=1000&window=-2,2,-1,2.5&race=1",
+            N_("The floor of this bent valley is almost level. Runners that gather speed get much further along it."),
+        ),
+    )
+
+
+def surface(e: Surfaces) -> Scene:
+    runners = []
+    for i, racer in enumerate(RACERS):
+        runner = Runner(racer, e.trial_of(racer), setting=f"rate_{racer}" if getattr(e, f"rate_{racer}") else "rate")
+        if e.race:
+            runners.append(
+                replace(
+                    runner, name=name_of(racer), colour=f"own{i % 8}", dash=DASHES[i % 6], choose={"optimizer": racer}
+                )
+            )
+        elif racer == e.optimizer:
+            runners.append(replace(runner, name="" if racer == "plain" else name_of(racer)))
+    focus = next(runner for runner in runners if runner.id == e.optimizer)
+
+    extras = [tangent(focus)] if e.size == 1 else _dial(focus, extent(e.window) / 12, full=not e.race)
+    panels = [
+        replace(
+            landscape(e.window, runners, [*extras, step_arrow(focus, vertical(e.f))], solid=e.solid, arrows=e.field),
+            weight=1.7,
+        ),
+        *([_slopes(focus)] if e.size == 2 and not e.race else []),
+        losses(e.window, runners, log=e.race, label="{name}" * e.race),
+    ]
+    label = _("Learning rate") if focus.setting == "rate" else _("Learning rate of {name}", name=name_of(focus.id))
+    switches = {"race": _("Race")}
+    if e.size == 2:
+        switches |= ({} if e.solid else {"field": _("Gradient field")}) | {"solid": _("3-D")}
+    slider = Slider(focus.setting, label, e.rate_range)
+    return Scene(
+        e.window,
+        panels,
+        runners,
+        [slider],
+        switches,
+        "board" if e.race else "single",
+        runners.index(focus),
+    )
+
+
+def _dial(runner: Runner, radius: float, full: bool) -> list[Mark]:
+    """Shapes drawn for a gradient that points along x, then turned with it."""
+
+    def turned(shape: np.typing.ArrayLike, **style: object) -> Mark:
+        along, across = (
+            (radius * np.real(shape)).round(9 - int(np.log10(radius))),
+            (radius * np.imag(shape)).round(9 - int(np.log10(radius))),
+        )
+        ones = [1.0] * len(along)
+        x = {"dial_x": ones, "uphill_x": along.tolist(), "uphill_y": (-across).tolist()}
+        y = {"dial_y": ones, "uphill_y": along.tolist(), "uphill_x": across.tolist()}
+        return Mark(runner.id, "now", x, y, dash="solid", **style)  # type: ignore[arg-type]
+
+    downhill = turned([0, -1], colour="ghost", width=2, arrow=True, label="−∇J")
+    if not full:
+        return [downhill]
+    # Each spoke is as long as the slope in its direction, which is the cosine of its angle to the gradient.
+    fan = np.radians(np.arange(-75, 76, 15))
+    spokes = np.c_[0 * fan, np.cos(fan) * np.exp(1j * fan)].ravel()
+    return [
+        turned(np.exp(1j * ANGLES), colour="ghost", width=1),
+        turned(spokes, colour="own1", width=1.2),
+        turned([0, 1], colour="own1", width=2.5, arrow=True, label="∇J"),
+        downhill,
+    ]
+
+
+def _slopes(runner: Runner) -> Panel:
+    x, y = (
+        {"1": np.degrees(ANGLES).round().tolist()},
+        {"uphill_x": np.cos(ANGLES).round(4).tolist(), "uphill_y": np.sin(ANGLES).round(4).tolist()},
+    )
+    marks = [
+        Mark(runner.id, "now", x, y, colour="own1", width=2.5, dash="solid"),
+        Mark(
+            runner.id,
+            "now",
+            {"uphill_angle": (1, 1)},
+            {"1": (0, 1)},
+            colour="own1",
+            width=2.5,
+            dash="solid",
+            arrow=True,
+            label="∇J",
+        ),
+    ]
+    return Panel("slopes", _("The slope in each direction, at the dial"), _slope_figure(), marks, weight=0.9)
+
+
+@cached_per_language
+def _slope_figure() -> Part:
+    return figures.figure(
+        figures.axis(_("Direction"), -10, 370, tickvals=[0, 90, 180, 270, 360], ticktext=list("→↑←↓→")),
+        figures.axis(_("Directional derivative"), -1.2, 1.3, tickvals=[-1, 0, 1], ticktext=["−‖∇J‖", "0", "‖∇J‖"]),
+    )

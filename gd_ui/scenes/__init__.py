@@ -1,1 +1,0 @@
-"""The pictures that belong to one lesson each."""
