@@ -7,8 +7,9 @@ import numpy as np
 import gd_core as gd
 from gd_core import Outcome
 from gd_core.explore import survey
-from gd_core.explore.rounding import RATE_DIGITS, even_stops, log_stops, tidy
+from gd_core.explore.rounding import RATE_DIGITS, even_stops, log_stops
 from gd_core.explore.survey import Point, Window
+from gd_core.explore.tables import suited_rate
 from gd_core.objective import Array
 from gd_core.terrain import stability_limit
 from gd_ui.compute.cache import cached
@@ -31,8 +32,8 @@ def rate_range(f: gd.Objective, window: Window) -> tuple[float, float]:
 
 @cached
 def rate_for(f: gd.Objective, window: Window, start: Point, steps: int) -> float:
-    if isinstance(f, gd.Fit):  # its runs are long, and theory gives a good rate without one
-        return tidy(0.65 * limit(f, window, 0), 1) if f.minimum is not None else tidy(rate_range(f, window)[1] / 8, 1)
+    if f.convex:  # its runs are long, and theory gives a good rate without one
+        return suited_rate(f)
     return survey.find_rate(f, start, rate_range(f, window), steps, window)
 
 

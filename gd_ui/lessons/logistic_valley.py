@@ -7,6 +7,7 @@ import numpy as np
 
 import gd_core as gd
 from gd_core.explore.survey import Window
+from gd_core.explore.tables import opening
 from gd_core.fit import Separation
 from gd_core.objective import norm
 from gd_core.terrain import curvatures
@@ -76,8 +77,6 @@ class LogisticValley(Lesson):
 
     def converging(self) -> Link:
         """The settings on which a new table opens."""
-        from gd_core.explore.tables import opening
-
         found = opening(survey.fit(self.data, self.model, False), self.steps)
         return {
             "standardise": str(int(found.standardise)),

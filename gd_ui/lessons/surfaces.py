@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 import gd_core as gd
-from gd_core.explore.remedy import best_of
+from gd_core.explore.ranking import best_of
 from gd_core.explore.survey import extent
 from gd_ui.charts import figures
 from gd_ui.charts.packing import Part

@@ -27,9 +27,9 @@ SWEEP_POINTS = 3800  # stops × frames × balls of all sweeps of a slider, as fa
 
 
 @cached
-def _remedy(own: Sweep, stop: int, others: Sweep, window: Window, may_redo: bool) -> Remedy | None:
+def _remedy(own: Sweep, stop: int, others: Sweep, window: Window, offered: frozenset[str]) -> Remedy | None:
     starts = np.stack(np.meshgrid(*(even_stops(low, high, 10 // len(window)) for low, high in window)), axis=-1)
-    return remedy(sweeps.run(own)[stop], sweeps.run(others), starts.reshape(-1, len(window)), may_redo=may_redo)
+    return remedy(sweeps.run(own)[stop], sweeps.run(others), starts.reshape(-1, len(window)), offered)
 
 
 class Projector:
@@ -110,7 +110,12 @@ class Projector:
     def _runner(self, runner: Runner) -> dict[str, object]:
         sweep, cure, redo_setting = self.sweep(runner), None, runner.setting.replace("rate", "redo")
         if self.hints and sweep and sweep.balls == 1 and self.scene.layout != "board":
-            cure = _remedy(*self.own(runner), sweep, self.scene.window, redo_setting in self.settings)
+            cure = _remedy(
+                *self.own(runner),
+                sweep,
+                self.scene.window,
+                frozenset({*self.settings, "rate", *["redo"] * (redo_setting in self.settings)}),
+            )
         return {
             **{name: getattr(runner, name) for name in ("name", "colour", "dash", "choose")},
             "ground": runner.trial.f.ground,

@@ -5,7 +5,8 @@ from math import asinh, dist
 
 import gd_core as gd
 from gd_core import Outcome, Reason
-from gd_core.explore.remedy import Remedy, dropped_first, standing
+from gd_core.explore.ranking import standing
+from gd_core.explore.remedy import Remedy, dropped_first
 from gd_ui.text.i18n import N_, _
 from gd_ui.text.numerals import digits_to_tell, exact, exact_list, number, point
 
