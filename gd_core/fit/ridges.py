@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import Array
+from numpy.typing import ArrayLike
 
 from gd_core.descent import Batch, Run
 from gd_core.errors import InputError
