@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gd_core.objective import Array, Indices, Mask, Objective, dot, norm
-from gd_core.terrain.curvature import condition_number, curvatures, principal, stability_limit
+from gd_core.terrain.curvature import condition_number, curvatures, flat_spot_near, principal, stability_limit
 from gd_core.terrain.flow import follow
 from gd_core.terrain.lines import ROUNDING, Lines, slide
 
@@ -49,16 +49,18 @@ def settle(f: Objective, origins: Array, scales: ArrayLike = 1.0) -> Bottoms:
     moving = np.flatnonzero(np.isfinite(f.J(origins) + norm(f.dJ(origins))))
     resting = moving[:0]
     rounds = min(max(int(20_000 / f.work), 6), 16) if f.smooth else 6  # fewer where each is costly
+    # One slide goes far in one variable, so it must set out from the right valley. In more, later rounds go on.
+    points[moving] = follow(f, points[moving], scale[moving], 2 * rounds if f.smooth and origins.shape[1] == 1 else 4)
     for turn in range(1, rounds + 1):
         if not len(moving):
             break
-        if turn % 2 == 1 and (turn == 1 or f.smooth):
-            points[moving] = follow(f, points[moving], scale[moving], rounds)
         was_level = grounds[moving] == Ground.LEVEL
         points[moving], grounds[moving], done = _descend(f, points[moving], scale[moving], horizons[moving])
         scale = np.maximum(scale, norm(points - origins))
         unknown = grounds[moving] == Ground.UNKNOWN
         done |= was_level & (grounds[moving] == Ground.LEVEL)
+        if turn % 3 == 2 and len(winding := moving[unknown & ~done]) and f.smooth:
+            points[winding] = _short_cut(f, points[winding], scale[winding])
         resting, moving = np.append(resting, moving[unknown & done]), moving[~done]
         if len(resting) and (not len(moving) or turn % 4 == 0 or turn == rounds):
             points[resting], grounds[resting] = _look_around(f, points[resting], scale[resting])
@@ -159,3 +161,10 @@ def _is_floor(f: Objective, points: Array, ways: Array, rises: Array) -> Mask:
     # A smooth loss that is level one way and not the opposite way has merely underflowed.
     one_sided = (turns != np.roll(turns, turns.shape[1] // 2, axis=1)) & f.smooth
     return np.asarray((turns > 0).any(axis=1) & ~((turns < 0) | one_sided).any(axis=1))
+
+
+def _short_cut(f: Objective, points: Array, scales: Array) -> Array:
+    """Straight lines are slow to follow a winding valley, so jump to any lower bowl that Newton's method finds."""
+    spots = flat_spot_near(f, points, scales, patience=np.inf)
+    better = (f.J(spots) < f.J(points)) & (curvatures(f, spots, scales)[:, 0] > 0)
+    return np.where(better[:, None], spots, points)

@@ -54,23 +54,29 @@ def condition_number(f: Objective) -> float:
 
 
 @np.errstate(all="ignore")
-def flat_spot_near(f: Objective, origins: Array, scales: Array) -> Array:
-    """The point of zero slope that Newton's method closes in on, be it a summit, saddle or inflection; else NaN."""
-    points, moves, slopes = origins, [], []
-    for _ in range(8):
-        g = f.dJ(points)
-        move = _newton(g, f.hessian(points, scales))
-        points = points - move
-        moves.append(norm(move))
-        slopes.append(norm(g))
-        if not (moves[-1] > 1e-9 * moves[0]).any():
+def flat_spot_near(f: Objective, origins: Array, scales: Array, patience: float = 1) -> Array:
+    """The point of zero slope that Newton's method closes in on, be it a summit, saddle or inflection; else NaN.
+
+    It gives up on moves that do not shrink, unless they are within `patience` times the first.
+    """
+    g = f.dJ(origins)
+    move = _newton(g, f.hessian(origins, scales))
+    points, first_move, first_slope = origins - move, norm(move), norm(g)
+    last_move, last_slope, live = first_move.copy(), first_slope.copy(), np.flatnonzero(first_move > 0)
+    for turn in range(7):
+        if not len(live):
             break
-    closing = (moves[-1] <= 0.2 * moves[0]) & (slopes[-1] <= 0.01 * slopes[0])
-    return np.where((closing | (moves[0] <= ROUNDING * norm(origins)))[:, None], points, np.nan)
+        g = f.dJ(points[live])
+        move = _newton(g, f.hessian(points[live], scales[live]))
+        points[live] -= move
+        last_move[live], last_slope[live] = norm(move), norm(g)
+        shrunk = last_move[live] / first_move[live]
+        live = live[(shrunk > 1e-6) & (shrunk < patience * 0.8**turn)]
+    closing = (last_move <= 0.2 * first_move) & (last_slope <= 0.01 * first_slope)
+    return np.where((closing | (first_move <= ROUNDING * norm(origins)))[:, None], points, np.nan)
 
 
 def _newton(g: Array, hessians: Array) -> Array:
     """Solve hessian · move = g. The tiny ridge lets a direction with neither slope nor curvature stay put."""
-    bends, axes = principal(hessians)
-    slopes = along(axes, g)
-    return along(axes.mT, np.where(slopes == 0, 0, slopes / (bends + 1e-14 * norm(bends)[:, None])))
+    ridge = 1e-14 * np.abs(hessians).sum(axis=(1, 2), keepdims=True) + 1e-300
+    return np.asarray(np.linalg.solve(hessians + ridge * np.eye(g.shape[1]), g[..., None])[..., 0], dtype=float)

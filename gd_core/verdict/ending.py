@@ -174,7 +174,8 @@ class Ending(Trail):
     def _flat_spot(self) -> tuple[Array, Array, Array]:
         """The way to a flat spot that comes before the bottom, else NaN; the curvatures there, and at the end."""
         towards, there, here = np.full((3, *self.end.shape), np.nan)
-        asked = ~self.above_minimum | (self.left > EXACT * self.scale)
+        on_parabola = self.in_bowl & self.bowl[2].all(axis=1) & self.f.smooth
+        asked = ~self.above_minimum | ((self.left > EXACT * self.scale) & ~on_parabola)
         if asked.any() and not self.f.convex:
             towards[asked] = flat_spot_near(self.f, self.end[asked], self.scale[asked]) - self.end[asked]
         spots = self.end + towards
