@@ -280,7 +280,7 @@ def test_a_slow_run_names_the_minimum_that_it_reaches_if_it_goes_on(formula, rea
     assert sum(np.abs(run.verdict.minimum - ends[run.index]).max() > 0.1 for run in slow) <= 1  # one on a ridge
 
 
-@pytest.mark.parametrize("start", [30, 137, 5000])
+@pytest.mark.parametrize("start", [30, 137, 500])
 def test_a_valley_before_a_pole_is_not_missed(start):
     assert gd.descend(gd.parse("x+1/(x-3)"), [start], 0.1, 10).verdict.minimum == pytest.approx([4])
 

@@ -50,7 +50,7 @@ def settle(f: Objective, origins: Array, scales: ArrayLike = 1.0) -> Bottoms:
     resting = moving[:0]
     rounds = min(max(int(20_000 / f.work), 6), 16) if f.smooth else 6  # fewer where each is costly
     # One slide goes far in one variable, so it must set out from the right valley. In more, later rounds go on.
-    points[moving] = follow(f, points[moving], scale[moving], 2 * rounds if f.smooth and origins.shape[1] == 1 else 4)
+    points[moving] = follow(f, points[moving], scale[moving], 2 * rounds if f.smooth and origins.shape[1] == 1 else 6)
     for turn in range(1, rounds + 1):
         if not len(moving):
             break
@@ -59,7 +59,7 @@ def settle(f: Objective, origins: Array, scales: ArrayLike = 1.0) -> Bottoms:
         scale = np.maximum(scale, norm(points - origins))
         unknown = grounds[moving] == Ground.UNKNOWN
         done |= was_level & (grounds[moving] == Ground.LEVEL)
-        if turn % 3 == 2 and len(winding := moving[unknown & ~done]) and f.smooth:
+        if turn % 2 == 1 and len(winding := moving[unknown & ~done]) and f.smooth:
             points[winding] = _short_cut(f, points[winding], scale[winding])
         resting, moving = np.append(resting, moving[unknown & done]), moving[~done]
         if len(resting) and (not len(moving) or turn % 4 == 0 or turn == rounds):

@@ -78,5 +78,7 @@ def flat_spot_near(f: Objective, origins: Array, scales: Array, patience: float 
 
 def _newton(g: Array, hessians: Array) -> Array:
     """Solve hessian · move = g. The tiny ridge lets a direction with neither slope nor curvature stay put."""
+    if g.shape[1] == 1:
+        return np.where(g == 0, 0, g / hessians[:, 0])
     ridge = 1e-14 * np.abs(hessians).sum(axis=(1, 2), keepdims=True) + 1e-300
     return np.asarray(np.linalg.solve(hessians + ridge * np.eye(g.shape[1]), g[..., None])[..., 0], dtype=float)
