@@ -109,7 +109,9 @@ def test_three_variables_get_a_first_look():
 
 def test_equal_minima_share_a_place():
     def places(formula, window):
-        return census(gd.descend_many(gd.parse(formula), spread(window, 30, seed=1), 0.1, 200).verdicts, window, 2).places
+        return census(
+            gd.descend_many(gd.parse(formula), spread(window, 30, seed=1), 0.1, 200).verdicts, window, 2
+        ).places
 
     assert places("sin(x)", ((-20, 20),)).tolist() == [1] * 7
     assert places("x^2/10-cos(3x)", ((-2.9, 2.9),)).tolist() == [1, 2, 2]

@@ -59,7 +59,7 @@ def settle(f: Objective, origins: Array, scales: ArrayLike = 1.0) -> Bottoms:
         scale = np.maximum(scale, norm(points - origins))
         unknown = grounds[moving] == Ground.UNKNOWN
         done |= was_level & (grounds[moving] == Ground.LEVEL)
-        if turn % 2 == 1 and len(winding := moving[unknown & ~done]) and f.smooth:
+        if turn % 3 == 1 and len(winding := moving[unknown & ~done]) and f.smooth:
             points[winding] = _short_cut(f, points[winding], scale[winding])
         resting, moving = np.append(resting, moving[unknown & done]), moving[~done]
         if len(resting) and (not len(moving) or turn % 4 == 0 or turn == rounds):

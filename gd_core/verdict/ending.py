@@ -26,12 +26,14 @@ class Ending(Trail):
         self.slope, self.travelled = norm(self.g), norm(self.end - self.start)
         reach = np.maximum(self.travelled, self.stride)
         self.scale = np.where(reach > EXACT * norm(self.end) + ROUNDING, reach, 1)
-        if f.convex:  # all runs share one bottom
-            self.ground = np.full(len(which), Ground.LEVEL if f.minimum is None else Ground.MINIMUM)
-            bottoms = self.end if f.minimum is None else f.minimum[None]
+        if not f.convex:
+            self.bottom, self.ground = settle(f, self.end, self.scale)
+        elif (nearest := f.nearest_minimum(self.end)) is None:
+            self.bottom, self.ground = self.end, np.full(len(which), Ground.LEVEL)
         else:
-            bottoms, self.ground = settle(f, self.end, self.scale)
-        self.bottom, self.floor = np.broadcast_to(bottoms, self.end.shape), f.J(bottoms) + np.zeros(len(which))
+            self.bottom, self.ground = np.broadcast_to(nearest, self.end.shape), np.full(len(which), Ground.MINIMUM)
+        bottoms = self.bottom[:1] if f.convex else self.bottom  # all minima of a convex loss are alike
+        self.floor = f.J(bottoms) + np.zeros(len(which))
         self.above_minimum = self.ground == Ground.MINIMUM
         self.way, self.left = norm(self.start - self.bottom), norm(self.end - self.bottom)
         self.bowl = bowl_curvatures(f, bottoms, self.scale[: len(bottoms)])

@@ -107,7 +107,9 @@ class Trail:
     @cached_property
     def unmoved(self) -> Mask:
         """Its first step was rounding error, and nothing that could be seen has come of it."""
-        return np.asarray((self.first_stride <= ROUNDING * self.size) & (norm(self.end - self.start) <= 1e-9 * self.size))
+        return np.asarray(
+            (self.first_stride <= ROUNDING * self.size) & (norm(self.end - self.start) <= 1e-9 * self.size)
+        )
 
     @cached_property
     def outgrown(self) -> Mask:
