@@ -10,7 +10,7 @@ from students import heaviest_formula, heaviest_table
 import gd_core as gd
 from gd_core.explore import survey
 from gd_core.explore.basins import basin_map
-from gd_core.optimizers import METHODS
+from gd_core.optimizers import OPTIMIZERS
 
 
 def ms(work, repeat=5):
@@ -40,7 +40,7 @@ def first_look(text):
 
 def methods():
     """Each optimizer at a small constant rate, then with the line searches, which start from 1."""
-    for kind in METHODS:
+    for kind in OPTIMIZERS:
         yield kind.__name__, 1e-3, {"optimizer": kind()}
     for kind in (gd.Plain, gd.Newton, gd.BFGS, gd.ConjugateGradient):
         for search in (gd.Backtracking, gd.ExactSearch):

@@ -331,11 +331,11 @@ class Newton(Method):
     def update(self, g: Array, state: State, θ: Array, f: Objective) -> tuple[Array, State]:
         H = f.hessian(θ)
         try:
-            return np.linalg.solve(H, g[..., None])[..., 0], None
+            direction = np.asarray(np.linalg.solve(H, g[..., None])[..., 0], dtype=float)
         except np.linalg.LinAlgError:  # some run's H is singular
             solvable, direction = np.linalg.slogdet(H).sign != 0, np.where(g == 0, 0, np.nan)
             direction[solvable] = np.linalg.solve(H[solvable], g[solvable, :, None])[..., 0]
-            return direction, None
+        return direction, None
 
     def limit(self, curvature: float) -> float:
         return 2
@@ -398,5 +398,7 @@ class ConjugateGradient(Method):
         return Parts(carried=state[0] - g)
 
 
-OPTIMIZERS: tuple[type[Method], ...] = (Plain, Momentum, Nesterov, AdaGrad, RMSProp, Adam)
-METHODS: tuple[type[Method], ...] = (*OPTIMIZERS, AdaDelta, AdamW, NAdam, RAdam, Lion, Newton, BFGS, ConjugateGradient)
+OPTIMIZERS: tuple[type[Method], ...] = (
+    Plain, Momentum, Nesterov, AdaGrad, RMSProp, AdaDelta, Adam, AdamW, RAdam, NAdam, Lion,
+    Newton, BFGS, ConjugateGradient,
+)  # fmt: skip

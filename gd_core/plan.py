@@ -9,7 +9,7 @@ import numpy as np
 
 from gd_core.errors import InputError
 from gd_core.objective import Objective
-from gd_core.optimizers import METHODS, Method, Optimizer, Plain
+from gd_core.optimizers import OPTIMIZERS, Method, Optimizer, Plain
 from gd_core.own_optimizer import OwnOptimizer
 from gd_core.schedules import Schedule
 
@@ -44,7 +44,7 @@ class Plan:
     @property
     def method(self) -> Method:
         """The optimizer, ready for a batch."""
-        return cast(Method, self.optimizer) if type(self.optimizer) in METHODS else OwnOptimizer(self.optimizer)
+        return cast(Method, self.optimizer) if type(self.optimizer) in OPTIMIZERS else OwnOptimizer(self.optimizer)
 
     @property
     def memoryless(self) -> bool:

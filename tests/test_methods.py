@@ -11,7 +11,7 @@ from samples import EXAM, cases
 import gd_core as gd
 from gd_core import anatomy
 from gd_core.objective import norm
-from gd_core.optimizers import METHODS
+from gd_core.optimizers import OPTIMIZERS
 from gd_core.plan import Plan
 
 VALLEY = gd.parse("x1^2+50x2^2")
@@ -40,7 +40,7 @@ def test_methods_give_the_known_points(case):
 
 
 @pytest.mark.parametrize("schedule", [gd.Schedule(), *SEARCHES], ids=repr)
-@pytest.mark.parametrize("kind", METHODS)
+@pytest.mark.parametrize("kind", OPTIMIZERS)
 def test_a_run_is_the_same_in_any_batch(kind, schedule):
     f, starts, rates = BANANA.with_noise(0.01, 3), [[-1.2, 1], [0, 0], [1, 1], [1e70, 3]], [1e-3, 0.1, 1, 30]
     batch = gd.descend_many(f, starts, rates, 8, 1e-4, optimizer=kind(), schedule=schedule)
