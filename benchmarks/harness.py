@@ -24,7 +24,7 @@ class Server:
     process: subprocess.Popen
 
     def processes(self):
-        """The server and any helper of its."""
+        """The server and the processes that it started."""
         server = psutil.Process(self.process.pid)
         return [server, *server.children(recursive=True)]
 
@@ -52,11 +52,12 @@ def wait_for(url, process):
 
 @contextlib.contextmanager
 def serve(script=ROOT / "app.py", *, command=None, port=None, prefix="", folder=None, log=subprocess.DEVNULL, env=None):
-    """A freshly started Streamlit server. It runs in its script's folder, and so with that folder's settings."""
+    """A fresh server, in its script's folder and so with that folder's settings. Ours starts as `descent-lab` does."""
     port = port or free_port()
     options = ["--server.address", "127.0.0.1", "--server.port", str(port), "--server.headless", "true"]
     options += ["--browser.gatherUsageStats", "false", "--server.baseUrlPath", prefix]
-    command = command or [sys.executable, "-m", "streamlit", "run", str(script)]
+    launcher = ["gd_ui.app.serve"] if script == ROOT / "app.py" else ["streamlit", "run", str(script)]
+    command = command or [sys.executable, "-m", *launcher]
     process = subprocess.Popen(
         [*command, *options], cwd=folder or script.parent, stdout=log, stderr=log, env=os.environ | (env or {})
     )

@@ -1,25 +1,25 @@
 """All that a server does to its own process, and the start of its workers. Importing anything does none of it."""
 
 import ctypes
-import gc
 import os
 import platform
 import socket
 from ipaddress import IPv4Address
-from threading import Condition
+from threading import Condition, Thread
 from urllib.parse import urlsplit
 
 import psutil
 import streamlit as st
 from cachetools import cached
 
-from gd_ui.app import workers
+from gd_ui.app import files, streamlit_private, workers
 from gd_ui.compute import cache
 
 # Most of a class's runs are light. Where cores are short, they go first.
 LIGHT = workers.Allowance(seconds=10, megabytes=400, cache_share=1)
 HEAVY = workers.Allowance(seconds=60, megabytes=400, cache_share=0.4, niceness=10)
 SERVER_CACHE_SHARE = 1 / 8
+EVERY_ADDRESS = (None, "", "0.0.0.0", "::")  # values of server.address that open the server to the network
 
 
 @cached({}, condition=Condition())
@@ -30,12 +30,13 @@ def start() -> None:
     workers.start(LIGHT, HEAVY)
     cache.resize(SERVER_CACHE_SHARE)
 
-    # A change makes thousands of short-lived objects. By default, Python then stops everyone every few seconds to
-    # search the whole class's memory for garbage.
-    gc.set_threshold(10_000, 10, 10)
+    streamlit_private.call_no_other_host()
+    streamlit_private.keep_uploads_in_memory()
+    streamlit_private.answer_first(files.answer)
+    Thread(target=files.compressed, args=(files.PLOTLY,)).start()  # ready before the first visitor asks
 
     # Each change has a thread of its own. By default, glibc gives threads their own heaps and keeps large freed
-    # blocks in them.
+    # blocks in them, which wastes 70 MB in a class.
     if platform.libc_ver()[0] == "glibc":
         trim_threshold, mmap_threshold, arena_max = -1, -3, -8
         for option, value in {arena_max: 1, mmap_threshold: 2**20, trim_threshold: 2**23}.items():
@@ -45,15 +46,11 @@ def start() -> None:
 def address_for_others(url: str) -> str:
     """A link to localhost, as a phone on the same network can open it. Any other link is returned as it is."""
     parts = urlsplit(url)
-    listening_on = st.get_option("server.address") or "0.0.0.0"
-    if not _is_local(parts.hostname or "") or listening_on not in ("0.0.0.0", "::"):
+    is_local = parts.hostname in ("localhost", "127.0.0.1", "::1", "0.0.0.0")
+    if not is_local or st.get_option("server.address") not in EVERY_ADDRESS:
         return url
     host = _network_address()
     return parts._replace(netloc=f"{host}:{parts.port}" if parts.port else host).geturl() if host else url
-
-
-def _is_local(host: str) -> bool:
-    return host in ("localhost", "127.0.0.1", "::1", "0.0.0.0")
 
 
 def _network_address() -> str | None:

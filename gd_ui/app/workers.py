@@ -15,8 +15,7 @@ from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib import import_module
-from multiprocessing import Pipe
-from multiprocessing.connection import Connection
+from multiprocessing import Pipe, connection
 from threading import Lock, Thread
 from typing import Any, TypeVar, cast
 
@@ -50,7 +49,7 @@ class Worker:
     def __init__(self, allowance: Allowance) -> None:
         self.allowance, self.lock = allowance, Lock()
         self.stopped = Future[None]()  # done once a job has gone past its limit
-        far_end, self.lifeline = Pipe(duplex=False)
+        far_end, self.lifeline = Pipe()  # nothing is sent: each end learns from its closing that the other has gone
         self.pool = ProcessPoolExecutor(
             max_workers=1,
             initializer=_end_with_server,
@@ -59,10 +58,13 @@ class Worker:
         )
         self.pid: Future[int] = self.pool.submit(_prepare, allowance)
         self.latest: Future[Any] = self.pid
+        far_end.close()
 
     def do(self, job: bytes) -> bytes:
         """Raises BrokenExecutor if the process went through no fault of this job."""
         with self.lock:
+            if connection.wait([self.lifeline], 0):
+                raise BrokenExecutor
             before, answer = self.latest, self.pool.submit(_answer, job)
             self.latest = answer
         wait([before, self.stopped], return_when=FIRST_COMPLETED)
@@ -122,9 +124,7 @@ def run(job: Callable[..., T], *args: object, heavy: bool) -> T:
 # The rest runs in a worker.
 
 
-def _end_with_server(lifeline: Connection) -> None:
-    """The system closes the pipe's other end when the server goes, however it went."""
-
+def _end_with_server(lifeline: connection.Connection) -> None:
     def follow() -> None:
         with suppress(EOFError, OSError):
             lifeline.recv()

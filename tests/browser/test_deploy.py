@@ -1,6 +1,7 @@
 """Installing and deploying. The tests marked `install` download packages, and run only with `-m install`."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -39,7 +40,7 @@ def test_the_installed_command_serves_everything_from_any_folder(visit, tmp_path
         page = visit("descent?lang=zh", site=server.url)
         expect(card(page)).to_contain_text("收敛")
         expect(card(page)).to_have_css("border-left-color", "rgb(26, 127, 55)")  # the theme's green
-        assert len(server.processes()) == 3  # with both helpers
+        assert sum("LokyProcess" in " ".join(each.cmdline()) for each in server.processes()) == 2  # both workers
         page.get_by_role("link", name="练习").click()
         expect(page.get_by_role("button", name="检查")).to_be_visible()
         page.close()
@@ -73,6 +74,18 @@ def test_from_requirements_alone_under_a_prefix_in_an_iframe(browser, tmp_path, 
     host.shutdown()
 
 
+@pytest.mark.install
+def test_the_oldest_versions_allowed_pass_the_tests(visit, tmp_path):
+    bounds = re.findall(r"^([\w-]+)\S*?[>~]=([\d.]+)", (ROOT / "requirements.txt").read_text(), flags=re.MULTILINE)
+    oldest = [f"{name}=={version}" for name, version in bounds]
+    programs = environment(sys.executable, tmp_path / "venv", "-r", ROOT / "requirements-dev.txt", *oldest)
+    subprocess.check_call([programs / "python", "-m", "pytest", "-q", "--ignore=tests/browser", "tests"], cwd=ROOT)
+    with serve(command=[programs / "streamlit", "run", "app.py"]) as server:
+        page = visit("descent?rate=0.3", site=server.url)
+        expect(card(page)).to_contain_text("Converged")
+        page.close()
+
+
 @pytest.mark.skipif(not shutil.which("nginx"), reason="needs nginx")
 def test_two_replicas_behind_nginx_and_one_stops(visit, tmp_path):
     with ExitStack() as stack:
@@ -90,7 +103,9 @@ def test_two_replicas_behind_nginx_and_one_stops(visit, tmp_path):
         wait_for(url, nginx)
 
         page = visit("descent?start=7&rate=0.3", site=url, tolerated=("WebSocket", "Client Error", "Cannot send"))
-        used = page.request.get(url).headers["x-replica"]
+        script = page.request.get(page.evaluate("document.querySelector('script[src*=static]').src"))
+        assert (script.headers["content-encoding"], "immutable" in script.headers["cache-control"]) == ("gzip", True)
+        used = script.headers["x-replica"]
         next(replica for replica in replicas if used.endswith(f":{replica.port}")).stop()
         enter(box(page), "0.123")
         expect_link(page, start="7", rate="0.123")

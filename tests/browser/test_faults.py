@@ -3,7 +3,7 @@ from hands import LESSONS, box, card, expect_link, frame, hold, picture, settle,
 from harness import launch, serve
 from playwright.sync_api import expect
 
-from gd_ui.player.component import WEB
+from gd_ui.app import files
 
 LATE = """
 const listen = WebSocket.prototype.addEventListener;
@@ -152,7 +152,7 @@ def test_a_scene_that_is_overtaken_leaves_the_player_as_it_is(visit):
              const {default: mount} = await import(URL.createObjectURL(new Blob([code], {type: "text/javascript"})));
              mount({parentElement, data, setTriggerValue() {}})();
            }""",
-        (WEB / "mount.js").read_text(encoding="utf-8"),
+        "const FILES = {};" + files.ours()["app/mount.js"].read_text(encoding="utf-8"),
     )
     expect(page.get_by_role("button", name="Unpin")).to_be_visible()
 

@@ -1,86 +1,58 @@
-/** Streamlit runs this with each new scene. It loads the player once, and hands it every scene in order. */
+/** Streamlit runs this with each new message. It loads the scripts once, and hands the entry every message in order. */
 
-// Without this hint, Chromium compiles Plotly's functions as they are called, and the page stands still meanwhile.
-const COMPILE_IN_BACKGROUND = "//# allFunctionsCalledOnLoad\n";
+/** @type {{folder: string, entry: string, modules: string[], styles: string[]}} */
+// @ts-expect-error component.py defines FILES ahead of this code
+const { folder, entry, modules, styles } = FILES;
+
+/** Try until it works, each time at a new address: a browser does not ask twice for a module that failed.
+ * @template T @param {(address: (name: string) => string) => Promise<T>} attempt */
+async function persist(attempt) {
+  for (let count = 0; ; count++) {
+    try {
+      return await attempt((name) => new URL(`${folder}-${count}/${name}`, document.baseURI).href);
+    } catch (error) {
+      console.error("Descent Lab will try again to load its scripts.", error);
+      await new Promise((resume) => setTimeout(resume, Math.min(250 * 2 ** count, 8000)));
+    }
+  }
+}
 
 /** @param {string} tag @param {object} fields */
-const load = (tag, fields) =>
+const add = (tag, fields) =>
   new Promise((onload, onerror) =>
     document.head.append(Object.assign(document.createElement(tag), { ...fields, onload, onerror })),
   );
 
-/** @param {{plotly: string, web: string, modules: string[]}} files relative, so that any path prefix works */
-function fetchAll({ plotly, web, modules }) {
-  /** @param {string} name */
-  const url = (name) => new URL(`${web}/${name}`, document.baseURI).href;
-  const source = fetch(plotly).then((reply) =>
-    new Response(reply.body?.pipeThrough(new DecompressionStream("gzip"))).blob(),
-  );
-  const code = Promise.all([
-    ...modules.map((name) => import(url(name))),
-    load("link", { rel: "stylesheet", href: url("player.css") }),
-  ]);
-  return {
-    code: code.then((all) => Object.assign({}, ...all.slice(0, -1))),
-    // Starting Plotly takes a core, so the first picture goes ahead of it.
-    plotly: Promise.all([source, code]).then(([blob]) => {
-      const script = new Blob([COMPILE_IN_BACKGROUND, blob], { type: "text/javascript;charset=utf-8" });
-      return load("script", { src: URL.createObjectURL(script) });
-    }),
-  };
-}
-
-/** While its server is away, Streamlit locks the page behind a dialog. The player needs no server, so unlock it. */
-function keepUsable() {
-  const root = /** @type {HTMLElement} */ (document.getElementById("root"));
-  const unlock = () => root.inert && document.querySelector("[data-testid=stDialog]") && root.removeAttribute("inert");
-  new MutationObserver(unlock).observe(root, { attributeFilter: ["inert"] });
-}
-
-/** After a click on one of these, Space should play the run, and not press the button again. @param {MouseEvent} click */
-function dropFocus({ detail: byPointer, target }) {
-  const button = /** @type {Element} */ (target).closest(".dl-player button, .st-key-present button");
-  if (byPointer && button instanceof HTMLElement) button.blur();
-}
-
-/** Have the tab keep these through a reload; `tab.js` hands them back.
- * @param {Record<string, unknown>} entries @param {any} state */
-function keep(entries, state) {
-  for (const [name, value] of Object.entries(entries)) {
-    try {
-      if (value !== state.kept?.[name]) sessionStorage[`descent-lab 1 ${name}`] = JSON.stringify(value);
-    } catch {} // some embedded frames have no storage
-  }
-  state.kept = entries;
+/** What this tab has loaded, or is loading. @param {string} name @param {Parameters<typeof persist>[0]} attempt */
+function once(name, attempt) {
+  const tab = /** @type {any} */ (window);
+  tab.descentLab ??= {};
+  tab.descentLab[name] ??= persist(attempt);
+  return tab.descentLab[name];
 }
 
 /** @param {any} component */
 export default function mount({ parentElement: host, data, setTriggerValue }) {
-  /** @type {any} */
-  const tab = window;
-  if (!tab.descentLab) {
-    keepUsable();
-    document.addEventListener("click", dropFocus, true);
-  }
-  // @ts-expect-error component.py defines FILES ahead of this code
-  tab.descentLab ??= fetchAll(FILES);
-  host.descentLab ??= {};
-  const [files, state] = [tab.descentLab, host.descentLab];
-  state.post = (/** @type {object} */ message) => setTriggerValue("edit", message);
-  files.code.then((/** @type {any} */ { Player, Receiver }) => {
+  host.descentLab ??= {
+    loaded: Promise.all([
+      once(entry, (address) => import(address(entry))),
+      once("player", (address) => Promise.all(modules.map((name) => import(address(name))))),
+      ...styles.map((name) => once(name, (address) => add("link", { rel: "stylesheet", href: address(name) }))),
+    ]),
+    post: (/** @type {object} */ message) => state.trigger("edit", message),
+  };
+  const state = host.descentLab;
+  state.trigger = setTriggerValue;
+  state.loaded.then((/** @type {any} */ [main, exports]) => {
     if (host.descentLab !== state) return;
-    state.receiver ??= new Receiver();
-    const scene = state.receiver.read(data);
-    // Of messages that wait for the server, Streamlit keeps only the newest, so this one repeats the last edit.
-    if (!scene) return state.post({ ...state.player?.edits.last, resend: true });
-    if (state.player) state.player.show(scene);
-    else state.player = new Player(host, scene, (/** @type {object} */ message) => state.post(message));
-    state.begun ??= files.plotly.then(() => host.descentLab === state && state.player.begin());
-    keep(scene.keep ?? {}, state);
+    state.main = main;
+    // Plotly takes most of the connection and then a core, so the first picture goes ahead of it.
+    const plotly = once("plotly", (address) => add("script", { src: address("plotly.min.js") }));
+    main.default({ host, data, post: state.post, player: Object.assign({}, ...exports), plotly });
   });
   return () => {
-    if (host.isConnected) return; // Streamlit also calls this for a scene that the next one has overtaken
-    state.player?.destroy();
+    if (host.isConnected) return; // Streamlit also calls this for a message that the next one has overtaken
+    if (host.descentLab) state.main?.destroy?.(host);
     delete host.descentLab;
   };
 }
