@@ -54,6 +54,8 @@ def follow_sentence(sentence, run):
         return (after.outcome == "converged") == (named[2] == "converges") and helps(after, run)
     if "lower it" in sentence:
         return any(helps(again(run, rate=run.rate / 2**k), run) for k in (1, 2, 3, 5, 8, 12, 20, 30))
+    if "redo them" in sentence:
+        return any(helps(again(run, schedule=gd.Redo(run.steps // 2, run.rate / k)), run) for k in (2, 3, 10))
     if "more steps" in sentence:
         return helps(again(run, steps=4 * run.plan.steps), run)
     if "Standardise" in sentence:
@@ -61,7 +63,7 @@ def follow_sentence(sentence, run):
     assert sentence == "Start somewhere else."
     centre = run.points[0] if run.verdict.minimum is None else run.verdict.minimum
     others = (again(run, start=centre + shift) for shift in (0.01, 0.1, -0.3, 1, 4))
-    return any(other.steps and other.outcome != "stuck" for other in others)
+    return any(len(other.losses) and other.outcome != "stuck" for other in others)
 
 
 def follow_button(button, run):
@@ -127,7 +129,7 @@ def test_a_network_is_told_by_its_rows():
 
 
 def test_the_scoreboard_shows_the_number_that_it_ranks_by():
-    runs = gd.descend_many(gd.parse("x^2+10y^2"), [-4, 2], log_stops(1e-3, 1), 25, optimizer=gd.Momentum())
+    runs = gd.descend_many(gd.parse("x^2+10y^2"), [-4, 2], log_stops(1e-5, 1), 25, optimizer=gd.Momentum())
     cards = sorted((brief_card(run) for run in runs if run.outcome in ("slow", "oscillating")), key=lambda c: c.score)
     shown = [float(re.search(r"([\d.e−]+),", card.text)[1].replace("−", "-")) for card in cards]
     assert {card.tone for card in cards} == {"slow", "oscillating"}

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from functools import cached_property
 
 from gd_core.descent import Batch, Run
-from gd_core.explore.ranking import cures, improves, most_hopeful
+from gd_core.explore.ranking import cures, dropped_first, improves, level, most_hopeful
 from gd_core.outcomes import Outcome, Reason
 from gd_core.terrain.scaling import badly_scaled
 
@@ -17,6 +17,7 @@ class Change(Enum):
     CURING_RATE = auto()
     BETTER_RATE = auto()
     LOWER_RATE = auto()
+    LOWER_LATE_RATE = auto()
     MORE_STEPS = auto()
     STANDARDISE = auto()
     OTHER_START = auto()
@@ -46,6 +47,7 @@ class Adviser:
             return Hint(Change.BETTER_RATE, self._hope.rate)
         sure = [
             ("rate", self.sweep is None and _overshoots(run), Change.LOWER_RATE),
+            ("redo", _bounces_low(run), Change.LOWER_LATE_RATE),
             ("steps", _closing_in(run), Change.MORE_STEPS),
             ("start", _ill_placed(run), Change.OTHER_START),
         ]
@@ -68,18 +70,24 @@ class Adviser:
 
 
 def _overshoots(run: Run) -> bool:
-    """Momentum swings at a good rate too, and a schedule may have left the rate behind."""
-    simple = run.plan.memoryless or run.verdict.reason is Reason.UNSTABLE
-    return run.outcome is Outcome.DIVERGED or (run.outcome is Outcome.OSCILLATING and simple)
+    """It gains nothing, so any rate that is small enough does better."""
+    return run.outcome is Outcome.DIVERGED or (run.outcome is Outcome.OSCILLATING and level(run) >= run.losses[0])
+
+
+def _bounces_low(run: Run) -> bool:
+    """It came down, and only the size of its steps now keeps it from the bottom."""
+    bounces = run.verdict.reason is Reason.BOUNCING and run.plan.memoryless
+    return bounces and run.steps >= 4 and dropped_first(run)
 
 
 def _closing_in(run: Run) -> bool:
     """It is on its way to a minimum that can hold it, at a rate that will not fade."""
-    verdict, plan = run.verdict, run.plan
-    on_its_way = verdict.reason in (Reason.CREEPING, Reason.DAMPED, Reason.LEARNING)
-    blocked = plan.schedule.searches and bool(run.undone[-1:].any())
-    lasting = (plan.steady or plan.schedule.searches) and not blocked and not run.f.noisy
-    return on_its_way and lasting and (verdict.limit is None or run.rate < verdict.limit)
+    reason, limit, plan = run.verdict.reason, run.verdict.limit, run.plan
+    if run.f.noisy or (limit is not None and run.rate >= limit):
+        return False
+    if plan.schedule.searches:  # it can jam at a kink
+        return reason is Reason.CREEPING and run.f.smooth and not run.undone[-1:].any()
+    return plan.steady and (reason in (Reason.CREEPING, Reason.LEARNING) or (reason is Reason.DAMPED and bool(limit)))
 
 
 def _ill_placed(run: Run) -> bool:

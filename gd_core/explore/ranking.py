@@ -16,7 +16,8 @@ AFTERWARDS = 500  # steps for which a winner must stay at its minimum
 
 def level(run: Run) -> float:
     """The loss that a run has got down to. A wide swing may happen to end on its low side, so its top counts."""
-    late = run.losses[-max(2, run.steps // 10) :] if run.outcome is Outcome.OSCILLATING else run.losses[-1:]
+    swings = run.outcome is Outcome.OSCILLATING or run.f.noisy
+    late = run.losses[-max(2, run.steps // 10) if swings else -1 :]
     return float(late.max()) if len(late) else np.inf
 
 
@@ -34,6 +35,15 @@ def leaps(run: Run) -> bool:
     if not len(losses := run.losses):
         return False
     return bool(losses.max() - losses[0] > losses[0] - losses.min())
+
+
+def late_peak(run: Run) -> float:
+    return float(run.losses[run.steps // 2 :].max())
+
+
+def dropped_first(run: Run) -> bool:
+    """Whether the early steps brought the loss down, so that only the late ones need a smaller rate."""
+    return bool(late_peak(run) < run.losses[0])
 
 
 def best_of(sweep: Batch) -> Run:

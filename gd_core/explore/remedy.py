@@ -9,7 +9,17 @@ from numpy.typing import ArrayLike
 
 from gd_core.descent import Batch, Run
 from gd_core.explore.advice import EVERYTHING
-from gd_core.explore.ranking import SECONDS, best_of, cures, improves, level, most_hopeful, standing
+from gd_core.explore.ranking import (
+    SECONDS,
+    best_of,
+    cures,
+    dropped_first,
+    improves,
+    late_peak,
+    level,
+    most_hopeful,
+    standing,
+)
 from gd_core.explore.rounding import round_up, tidy
 from gd_core.explore.tables import suited_rate
 from gd_core.objective import Array, Objective
@@ -72,15 +82,6 @@ def _candidates(run: Run, sweep: Batch, starts: Array, offered: Collection[str])
         yield Remedy(rate=hope.rate, cures=False)
 
 
-def dropped_first(run: Run) -> bool:
-    """Whether the early steps brought the loss down, so that only the late ones need a smaller rate."""
-    return bool(_late_peak(run) < run.losses[0])
-
-
-def _late_peak(run: Run) -> float:
-    return float(run.losses[run.steps // 2 :].max())
-
-
 def _trials(f: Objective, starts: Array, rates: ArrayLike, plan: Plan) -> Batch | tuple[()]:
     """The runs, unless they would take too long."""
     count = max(len(starts), np.size(rates))
@@ -91,7 +92,7 @@ def _redo(run: Run, curing_rates: list[float]) -> Iterator[Remedy]:
     """Keep the steps that brought the loss down, and find a rate for the rest."""
     if run.outcome is not Outcome.OSCILLATING or not run.plan.steady or run.steps < 4 or not dropped_first(run):
         return
-    peak = _late_peak(run)
+    peak = late_peak(run)
     after = int(np.clip(np.argmax(run.losses <= peak + 0.02 * abs(run.losses[0] - peak)), 1, run.steps // 2))
     rates = [rate for rate in curing_rates if rate < run.rate][:1] + [tidy(run.rate / k, 1) for k in (3, 10)]
     better = []

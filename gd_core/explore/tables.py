@@ -25,7 +25,7 @@ def suited_rate(f: Objective) -> float:
     origin = np.zeros(len(f.variables))
     sharpest = curvatures(f, origin)[-1]
     gentlest = 0 if f.minimum is None else curvatures(f, f.minimum)[0]
-    return tidy(1 / max(sharpest / 1.3, gentlest / 0.3), 1)
+    return tidy(1 / max(sharpest / 1.3, gentlest / 0.5), 1)
 
 
 def opening(f: Objective, steps: int) -> Opening:

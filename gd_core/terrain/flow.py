@@ -55,5 +55,5 @@ def _size(vectors: Array) -> Array:
 
 def _passed_something(surprises: Array) -> Mask:
     """A parabola fits ever worse with distance. If it fits better again, a valley or a pole lay in between."""
-    shrinks = (surprises[:, 1:] < 0.8 * surprises[:, :-1]) & (surprises[:, :-1] > 1e-11)
+    shrinks = (surprises[:, 1:] < 0.98 * surprises[:, :-1]) & (surprises[:, :-1] > 1e-11)
     return np.concatenate([shrinks, shrinks[:, -1:]], axis=1)

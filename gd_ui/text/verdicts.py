@@ -6,8 +6,8 @@ from math import asinh, dist
 import gd_core as gd
 from gd_core import Outcome, Reason
 from gd_core.explore.advice import Adviser, Change, Hint
-from gd_core.explore.ranking import level, standing
-from gd_core.explore.remedy import Remedy, dropped_first
+from gd_core.explore.ranking import dropped_first, level, standing
+from gd_core.explore.remedy import Remedy
 from gd_ui.text.i18n import N_, _
 from gd_ui.text.numerals import digits_to_tell, exact, exact_list, number, point
 
@@ -69,6 +69,7 @@ ADVICE = {
     Change.CURING_RATE: N_("A rate of {rate} converges."),
     Change.BETTER_RATE: N_("A rate of {rate} does better, though it does not converge."),
     Change.LOWER_RATE: TOO_LARGE,
+    Change.LOWER_LATE_RATE: N_("The rate is too large for the late steps: redo them with a smaller one."),
     Change.MORE_STEPS: TOO_SMALL,
     Change.STANDARDISE: N_("Standardise the inputs, to give them all the same scale."),
     Change.OTHER_START: ELSEWHERE,
@@ -131,7 +132,7 @@ def brief_card(run: gd.Run) -> Card:
     text = f"α = {number(run.rate)}"
     if run.verdict.arrival is not None:
         text = _("at step {steps}, {rate}", steps=run.verdict.arrival, rate=text)
-    elif run.outcome is Outcome.OSCILLATING:
+    elif tier < 2 and level(run) > run.losses[-1]:
         text = _("with loss swinging up to {loss}, {rate}", loss=number(level(run), 3), rate=text)
     elif tier < 2:
         text = _("with loss {loss}, {rate}", loss=number(level(run), 3), rate=text)
