@@ -105,8 +105,9 @@ def _header(visit: Visit) -> None:
     link("course", _("Course"))
     first, later = list(LESSONS)[:IN_FRONT], list(LESSONS)[IN_FRONT:]
     row(first, "wide_first", horizontal=True)
-    menu = _(LESSONS[here].title) if here in later else _("More lessons")
-    with st.popover(f"*{_('Lessons')}* :gray[{menu}]", type="tertiary", key=f"menu_{here}"):
+    # The style sheet shows one of the menu's two names.
+    narrow, wide = _("Lessons"), _(LESSONS[here].title) if here in later else _("More lessons")
+    with st.popover(f"*{narrow}* :gray[{wide}]", type="tertiary", key=f"menu_{here}"):
         row(first, "narrow_first", horizontal=False)
         row(later, "later", horizontal=False)
         row(["practice"], "narrow_last", horizontal=False)

@@ -18,7 +18,8 @@ def share_panel(visit: Visit) -> None:
     with st.container(border=True, horizontal=True, key="share_panel"):
         with st.container():
             url = _url(_link(visit))
-            button = f'<button type="button" class="dl-copy" data-done="{_("Copied")}">{_("Copy the link")}</button>'
+            copy, copied = _("Copy the link"), _("Copied")
+            button = f'<button type="button" class="dl-copy" data-done="{copied}">{copy}</button>'
             st.html(f'<div class="dl-link"><code>{escape(url)}</code>{button}</div>')
             Widgets(visit).button(_("Close"), lambda: st.session_state.update(sharing_open=False) or st.rerun())
         try:

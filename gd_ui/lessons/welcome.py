@@ -1,0 +1,17 @@
+"""The home page's figure: the first lesson, with nothing but its ball and one slider."""
+
+from dataclasses import replace
+
+from gd_ui.charts.scene import Scene
+from gd_ui.lessons.descent import Descent
+
+
+class Welcome(Descent):
+    path = "home"
+    opening = "f=x^2&start=10&rate=0.95&steps=16&window=-12,12"
+
+    def scene(self) -> Scene:
+        scene = super().scene()
+        without = ("tools", "arithmetic", "playback", "evidence", "titles")
+        sliders = [replace(scene.sliders[0], ticks={})]
+        return replace(scene, panels=scene.panels[:1], sliders=sliders, layout="compact", without=without)
