@@ -6,7 +6,7 @@ import pytest
 from babel.messages.extract import extract_from_file
 from samples import ROOT
 
-from gd_ui import i18n
+from gd_ui.text import i18n
 
 KEYWORDS = dict.fromkeys(["_", "N_", "InputError", "FormulaError", "DataError"])
 

@@ -1,36 +1,28 @@
 """Instructors keep links for years. A sample here may be added to, but never changed."""
 
-from unittest.mock import Mock
-from urllib.parse import parse_qsl, urlencode
+from urllib.parse import urlencode
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-import gd_core as gd
-from gd_ui import address
-from gd_ui.address import AddressBar
+from gd_ui.compute import sweeps
 from gd_ui.lessons import LESSONS
-from gd_ui.player.projector import Projector
-from gd_ui.settings.values import link_from
-from gd_ui.scenes import crowd, race, rates, valley
-from gd_ui.visit import Visit
+from gd_ui.settings import links
 
 
 def opened(url):
     path, _, query = url.partition("?")
-    return LESSONS[path].read(address.received(dict(parse_qsl(query))))
+    e = LESSONS[path](links.received(query)[0])
+    e.check()
+    return e
 
 
 def ends(url):
     e = opened(url)
     assert not e.problems
-    if url.startswith("descent"):
-        return gd.descend(e.f, e.start, e.rate, e.steps, e.trial.plan.tolerance, schedule=e.redo).points[-1].tolist()
-    views = {"curves": rates.four_curves, "schedules": rates.schedules}
-    scenes = {"local_minima": crowd.many_starts, "logistic_valley": valley.valley, "surfaces": race.surface}
-    scene = scenes.get(url.partition("?")[0], views[e.view])(e)
-    return [x for run in Projector(scene, draft=True).runs().values() for x in run.points[-1].tolist()]
+    runs = [run for runner in e.scene().runners for run in sweeps.run(runner.trial.alone())]
+    return [x for run in runs for x in run.points[-1].tolist()]
 
 
 SAMPLES = {
@@ -68,7 +60,7 @@ def test_a_kept_link_gives_the_same_run(url):
 @pytest.mark.parametrize("url", [*SAMPLES, "descent?f=x+sin+x", "local_minima?f=cos(x)y^2", "learning_rate?f=|x|"])
 def test_the_address_that_we_write_reads_back_the_same(url):
     link = opened(url).link
-    assert opened(f"{url.partition('?')[0]}?{urlencode(address.written(link))}").link == link
+    assert opened(f"{url.partition('?')[0]}?{urlencode(links.written(link))}").link == link
 
 
 @pytest.mark.parametrize(
@@ -78,14 +70,16 @@ def test_the_address_that_we_write_reads_back_the_same(url):
         ("(x+1)^2+sinx+3", "(x+1)^2+sinx+3"),
         ("sin%20x", "sin x"),
         ("2%20x%20%2B%201", "2 x + 1"),
+        ("x%20ln%20x", "x ln x"),
+        ("x%20ln%20x+1", "x ln x+1"),
     ],
 )
-def test_a_plus_typed_into_a_link_is_a_plus(query, formula):
+def test_a_plus_in_a_link_is_a_plus_and_a_space_is_a_space(query, formula):
     assert opened(f"descent?f={query}").link["f"] == formula
 
 
 def test_a_product_written_with_a_space_stays_a_product():
-    query = urlencode(address.written({"f": "x y"}))
+    query = urlencode(links.written({"f": "x y"}))
     assert opened(f"surfaces?{query}").f.value([2, 5]) == 10
     assert opened(f"surfaces?{query}").link["f"] == "x y"
 
@@ -102,49 +96,19 @@ def test_a_product_written_with_a_space_stays_a_product():
 )
 def test_a_damaged_value_is_named_and_the_rest_opens(damage, cause):
     e = opened(f"descent?f=x^4&tolerance=0.5&{damage}")
-    ((name, (_, error)),) = e.problems.items()
+    ((name, problem),) = e.problems.items()
     assert name == damage.partition("=")[0]
-    assert cause in str(error)
+    assert cause in str(problem.error)
     assert (e.f.text, e.tolerance) == ("x^4", 0.5)
 
 
 @given(data=st.data(), lesson=st.sampled_from(list(LESSONS.values())))
 def test_no_link_raises(data, lesson):
     texts = st.text("0123456789.,;-e:xy^ nan", max_size=8) | st.text(max_size=5)
-    link = data.draw(st.dictionaries(st.sampled_from(lesson.settings), texts, max_size=4))
-    e = lesson.read(link)
-    assert e.problems.keys() <= link.keys()
-    assert not lesson.read(e.link).problems
-
-
-def visiting(path):
-    visit = Visit(bar=AddressBar(path))
-    visit.read(LESSONS[path], link_from(LESSONS[path].opening), {})
-    return visit
-
-
-@pytest.mark.parametrize(
-    ("path", "changes"),
-    [
-        ("descent", {"f": "x^2 +"}),
-        ("descent", {"f": ""}),
-        ("descent", {"rate": "0"}),
-        ("local_minima", {"count": "200"}),
-    ],
-)
-def test_a_refused_change_keeps_the_experiment_and_the_text(path, changes):
-    visit = visiting(path)
-    before = dict(visit.links[path])
-    visit.change(changes)
-    assert visit.links[path] == before
-    assert {name: text for name, (text, _) in visit.problems.items()} == changes
-
-
-def test_refused_text_outlasts_other_changes():
-    visit = visiting("local_minima")
-    visit.change({"starts": "1; 2; o.5"})
-    visit.change({"rate": "0.03"})
-    assert visit.problems["starts"][0] == "1; 2; o.5"
+    link = data.draw(st.dictionaries(st.sampled_from(list(lesson.settings)), texts, max_size=4))
+    e = lesson(link)
+    assert e.check().keys() <= link.keys()
+    assert not lesson(e.link).check()
 
 
 @pytest.mark.parametrize(
@@ -158,29 +122,17 @@ def test_refused_text_outlasts_other_changes():
     ],
 )
 def test_what_is_found_for_an_extreme_link_can_be_read_again(url):
-    assert not LESSONS[url.partition("?")[0]].read(opened(url).link).problems
+    assert not LESSONS[url.partition("?")[0]](opened(url).link).check()
 
 
-def test_a_new_formula_gets_its_own_window_start_and_rate():
-    visit = visiting("descent")
-    visit.change({"f": "1000(x-500)^2"})
-    e = LESSONS["descent"].read(visit.links["descent"])
-    assert e.window[0][0] < 500 < e.start[0] < e.window[0][1] < 600
-    assert gd.descend(e.f, e.start, e.rate, e.steps).outcome == "converged"
+def test_a_guessed_plus_is_owned_up_to():
+    guessed = {query: links.received(query)[1] for query in ("f=x+y", "f=x%2By", "f=x%20y", "f=sin+x", "rate=1")}
+    assert [query for query in guessed if guessed[query]] == ["f=x+y"]
 
 
-def test_an_edit_that_arrives_twice_or_late_is_ignored():
-    visit = visiting("descent")
-    visit.hear({"serial": 2, "changes": {"rate": "0.3"}})
-    visit.hear({"serial": 1, "changes": {"rate": "0.9"}})
-    assert visit.links["descent"]["rate"] == "0.3"
-
-
-def test_an_address_that_a_stopped_rerun_did_not_write_is_written_by_the_next(monkeypatch):
-    bar, visitor = Mock(), Visit()
-    monkeypatch.setattr("streamlit.query_params", bar)
-    bar.from_dict.side_effect = [InterruptedError, None]
-    with pytest.raises(InterruptedError):
-        visitor.publish({"rate": "0.4"})
-    visitor.publish({"rate": "0.4"})
-    assert bar.from_dict.call_count == 2
+@pytest.mark.parametrize("lesson", LESSONS.values(), ids=LESSONS)
+def test_every_example_is_a_sound_link_with_a_note(lesson):
+    for example in lesson.examples:
+        assert example.link.keys() <= lesson.settings.keys()
+        assert not lesson(example.link).check()
+        assert example.note.endswith(".")

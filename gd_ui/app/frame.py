@@ -41,7 +41,8 @@ def frame(
     if link is not None:
         follow(visit, link)
     st.set_page_config(f"{_(title)} · Descent Lab", "📉", layout="wide")
-    st.html(f"<style>{_file('page.css')}{prose.STYLE}{_file('projector.css') * visit.presenting}{style}</style>")
+    sheets = ["web/streamlit_private.css", "page.css", *["projector.css"] * visit.presenting]
+    st.html(f"<style>{''.join(map(_file, sheets))}{prose.STYLE}{style}</style>")
     with st.container(horizontal=True, vertical_alignment="center", key="frame"):
         _tab(visit)
         if visit.greeted:
