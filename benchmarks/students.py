@@ -27,8 +27,8 @@ class Student:
     async def arrive(self):
         self.socket = await websockets.connect(self.url, max_size=None, proxy=None, open_timeout=60, ping_interval=None)
         await self.rerun()
-        if self.page in PAGES[:5]:
-            await self.tell_player({"hello": {}})
+        if self.page:
+            await self.rerun("-tab ", json_trigger_value=json.dumps([{"event": "hello", "value": {}}]))
 
     async def rerun(self, name=None, **value):
         message = BackMsg()
@@ -70,7 +70,7 @@ class Student:
         return True
 
     async def tell_player(self, value):
-        await self.rerun("bidi_component", json_trigger_value=json.dumps([{"event": "edit", "value": value}]))
+        await self.rerun("-player ", json_trigger_value=json.dumps([{"event": "edit", "value": value}]))
 
     async def change(self, **changes):
         self.serial += 1
@@ -101,7 +101,7 @@ class Student:
         if roll < 0.9:
             return await self.change(steps=dice.randint(5, 100))
         formula = f"x^2+{2 + x:.2f}y^2+{y}sin(x)" if self.page == "surfaces" else f"x^4-{3 + x:.2f}x^2+{y}x"
-        return await self.rerun(f"{self.page} f ", string_value=formula)
+        return await self.rerun(f"-{self.page} f ", string_value=formula)
 
 
 @dataclass

@@ -37,7 +37,9 @@ def test_large_runs_push_out_no_small_ones():
     small = sweeps.Sweep(partial(gd.descend_many, f, steps=50), (((1,),),), (0.1, 0.2))
     batch = sweeps.run(small)
     for start in range(6):
-        sweeps.run(sweeps.Sweep(partial(gd.descend_many, f, steps=999), (((start,),),), tuple(np.linspace(0.1, 0.9, 600))))
+        sweeps.run(
+            sweeps.Sweep(partial(gd.descend_many, f, steps=999), (((start,),),), tuple(np.linspace(0.1, 0.9, 600)))
+        )
     assert sweeps.run(small) is batch
 
 

@@ -91,7 +91,9 @@ def test_a_large_table_comes_back_exactly():
     assert (back.x.tolist(), back.y.tolist(), back.x_name) == (table.x.tolist(), table.y.tolist(), "age")
 
 
-@pytest.mark.parametrize("kept", [{"descent": 3}, {"descent": {"link": []}}, {"logistic_valley table": {"data": "a", "names": ""}}])
+@pytest.mark.parametrize(
+    "kept", [{"descent": 3}, {"descent": {"link": []}}, {"logistic_valley table": {"data": "a", "names": ""}}]
+)
 def test_what_was_damaged_in_the_tab_is_passed_over(kept):
     experiments = Experiments()
     experiments.restore(kept)
@@ -99,7 +101,9 @@ def test_what_was_damaged_in_the_tab_is_passed_over(kept):
     assert experiments["logistic_valley"].table is None
 
 
-@pytest.mark.parametrize("url", ["descent?start=10&rate=0.2&steps=10", "surfaces?race=1&rate=0.1", "logistic_valley?rate=0.8"])
+@pytest.mark.parametrize(
+    "url", ["descent?start=10&rate=0.2&steps=10", "surfaces?race=1&rate=0.1", "logistic_valley?rate=0.8"]
+)
 def test_a_shared_challenge_is_not_won_yet(url):
     e = opened(url)
     challenge = LESSONS[e.path](jobs.as_challenge(e))

@@ -64,7 +64,9 @@ def _figure(visit: Visit) -> None:
     def hear(message: Mapping[str, object]) -> None:
         choices.change({name: text for name, text in connection.receive(message).items() if name in ("rate", "start")})
 
-    status = jobs.NO_SERVER | connection.status | {"rejected": {name: each.text for name, each in choices.problems.items()}}
+    status = (
+        jobs.NO_SERVER | connection.status | {"rejected": {name: each.text for name, each in choices.problems.items()}}
+    )
     message, connection.parts, _remark = workers.run(
         jobs.picture, choices.experiment, status, connection.parts, False, heavy=False
     )

@@ -75,3 +75,22 @@ def download(page, label):
     with page.expect_download() as event:
         page.get_by_role("button", name=label).click()
     return event.value
+
+
+def go(page, name):
+    """Follow a link of the header, through its menu if need be."""
+    target = page.locator(".st-key-frame").get_by_role("link", name=name)
+    if not target.count():
+        page.locator(".st-key-frame [class*=st-key-menu] button:visible").click()
+        target = page.get_by_test_id("stPopoverBody").get_by_role("link", name=name)
+    target.first.click(force=target.first.get_attribute("disabled") is not None)
+
+
+def tool(page, name):
+    """A button in the player's menu, which this opens."""
+    page.locator(".dl-player").get_by_role("button", name="More", exact=True).click()
+    return page.get_by_role("button", name=name)
+
+
+def formula(page):
+    return page.get_by_role("textbox", name="Formula")

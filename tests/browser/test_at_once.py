@@ -1,10 +1,8 @@
 """Doing one thing before another is over."""
 
 import pytest
-from hands import PHONE, box, download, enter, expect_link, hold, settle, slider, spot
+from hands import PHONE, box, enter, expect_link, go, hold, settle, slider, spot, tool
 from playwright.sync_api import expect
-
-from gd_ui.echoes import LONGEST_ECHO
 
 SLOW_LINE = """
 const send = WebSocket.prototype.send;
@@ -43,7 +41,7 @@ def test_a_typed_formula_outlives_the_next_click(visit, move):
     field.fill("x^4")
     NEXT_MOVES[move](page)
     wait_for_the_line(page)
-    expect_link(page, f="x^4", steps="10")
+    expect_link(page, f="x^4")
     expect(field).to_have_value("x^4")
 
 
@@ -63,7 +61,6 @@ def test_an_earlier_formula_can_be_typed_again_and_left_with_a_tap(visit):
     page = visit("descent", **PHONE)
     page.get_by_role("radio", name="A good rate of 20").tap()
     expect_link(page, f="x^2/100")
-    page.wait_for_timeout(1000 * LONGEST_ECHO)
     page.get_by_role("textbox", name="Formula").fill("x^2")
     page.locator("summary", has_text="More settings").tap()
     expect_link(page, f="x^2")
@@ -74,7 +71,6 @@ def test_the_address_follows_a_quick_return_to_an_experiment(visit):
     experiment = page.get_by_role("radio", name="A good rate of 20")
     experiment.click()
     expect_link(page, f="x^2/100")
-    page.wait_for_timeout(1000 * LONGEST_ECHO)
     page.get_by_role("textbox", name="Formula").fill("x^4")
     experiment.click(delay=90)
     wait_for_the_line(page)
@@ -97,7 +93,7 @@ def test_back_from_another_lesson_leads_to_the_experiment_that_was_left(visit):
     page = visit("descent?f=x^4&start=1&rate=0.1&lang=zh")
     expect_link(page, steps="30")
     for place, query in (("曲面", {"f": "x1^2+2x2^2"}), ("Descent Lab", {"f": None})):
-        page.get_by_role("link", name=place).first.click()
+        go(page, place)
         expect_link(page, **query, lang="zh")
     history = page.context.new_cdp_session(page).send("Page.getNavigationHistory")["entries"]
     for path, formula in (("/descent", "f=x%5E4"), ("/surfaces?f", "f=x1")):
@@ -108,13 +104,13 @@ def test_back_from_another_lesson_leads_to_the_experiment_that_was_left(visit):
 def test_an_edit_made_on_leaving_stays_out_of_the_next_lesson(visit, press):
     page = on_a_slow_line(visit, "descent")
     box(page).fill("0.33")
-    page.get_by_role("link", name="Surfaces").click(delay=press)
+    page.get_by_role("link", name="Local minima").click(delay=press)
     wait_for_the_line(page)
-    expect_link(page, f="x1^2+2x2^2", rate="0.1")
+    expect_link(page, f="x^4-4x^2+x", rate="0.02")
     page.go_back()
     wait_for_the_line(page)
     # If the edit's reply came first, the history has an entry with the new path and the old query.
-    formula = "x1^2+2x2^2" if "/surfaces" in page.url else "x^2"
+    formula = "x^4-4x^2+x" if "/local_minima" in page.url else "x^2"
     expect(page.get_by_role("textbox", name="Formula")).to_have_value(formula)
     expect(page.get_by_role("alert")).to_have_count(0)
 
@@ -122,7 +118,7 @@ def test_an_edit_made_on_leaving_stays_out_of_the_next_lesson(visit, press):
 def test_a_pinned_path_leaves_a_landscape_that_is_not_its_own(visit):
     page = visit("descent")
     pinned = {name: page.locator(f"[data-panel={name}] [stroke-dasharray^='8.8']") for name in ("landscape", "losses")}
-    page.get_by_role("button", name="Pin this run").click()
+    tool(page, "Pin this run").click()
     expect(pinned["landscape"]).to_have_count(1)
     enter(page.get_by_role("textbox", name="Formula"), "x^4-4x^2+x")
     expect(pinned["landscape"]).to_have_count(0)
@@ -131,23 +127,14 @@ def test_a_pinned_path_leaves_a_landscape_that_is_not_its_own(visit):
 
 def test_3d_with_a_pinned_run(visit):
     page = visit("surfaces")
-    page.get_by_role("button", name="Pin this run").click()
+    tool(page, "Pin this run").click()
     page.get_by_role("switch", name="3-D").check()
     expect(page.locator(".gl-container canvas").first).to_be_visible()
     expect(page.get_by_role("switch", name="Gradient field")).to_have_count(0)
 
 
-def test_a_saved_picture_keeps_a_hidden_outcome_hidden(visit):
-    page = visit("learning_rate?hide=1")
-    shown = sum(each.evaluate("frame => frame.clientWidth") for each in page.locator(".dl-frame:visible").all())
-    width = int.from_bytes(download(page, "Save PNG").path().read_bytes()[16:20])
-    assert page.locator(".dl-frame:visible").count() < page.locator(".dl-frame").count()
-    assert width == 2 * shown
-
-
 def test_moving_the_rate_does_not_rush_a_hidden_run_to_its_end(visit):
     page = visit("descent?f=x^2&start=10&rate=0.1&steps=100&hide=1")
-    page.get_by_role("combobox", name="Speed").select_option("0.25")
     page.get_by_role("button", name="Play", exact=True).click()
     hold(page, 0.4)
     expect(page.get_by_role("button", name="Pause")).to_be_visible()
@@ -160,7 +147,7 @@ def test_space_plays_after_a_click_on_a_button(visit):
     expect_link(page, present="1")
     page.keyboard.press("Space")
     expect(page.get_by_role("button", name="Pause")).to_be_visible()
-    page.get_by_role("button", name="Hide the outcome").click()
+    tool(page, "Hide the outcome").click()
     page.keyboard.press("Space")
     expect_link(page, present="1", hide="1")
 

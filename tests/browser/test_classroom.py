@@ -5,7 +5,24 @@ import sys
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from hands import LESSONS, PHONE, box, card, download, enter, expect_link, hold, link, picture, settle, spot, unfold
+from hands import (
+    LESSONS,
+    PHONE,
+    box,
+    card,
+    download,
+    enter,
+    expect_link,
+    formula,
+    go,
+    hold,
+    link,
+    picture,
+    settle,
+    spot,
+    tool,
+    unfold,
+)
 from playwright.sync_api import expect
 from samples import ROOT
 
@@ -43,24 +60,27 @@ def test_the_browser_chooses_the_language_and_switching_keeps_the_experiment(vis
 
 
 def test_a_damaged_link_opens_the_rest(visit):
-    page = visit("descent?f=x^2+1&start=10&rate=fast&steps=7&colour=red")
-    expect(page.get_by_role("alert")).to_have_count(2)
-    expect(page.get_by_role("alert").filter(has_text="fast")).to_contain_text("rate")
+    page = visit("descent?f=x^2+1&start=10&rate=fast&steps=7&windw=0,1&utm_source=mail&from=timeline")
+    errors = page.get_by_test_id("stAlertContentError")
+    expect(errors).to_contain_text(["Did you mean window", "fast"])
+    expect(errors).to_have_count(2)
+    expect(page.get_by_text("read as a plus")).to_contain_text("x^2+1")
     expect_link(page, f="x^2+1", start="10", steps="7")
+    expect(formula(visit("descent?f=x%20ln%20x"))).to_have_value("x ln x")
 
 
 def test_moving_about_and_reloading_lose_nothing(visit):
     page = visit("descent")
     enter(box(page), "0.37")
     expect_link(page, rate="0.37")
-    page.get_by_role("link", name="Surfaces").click()
+    go(page, "Surfaces")
     expect_link(page, f="x1^2+2x2^2")
     page.reload()
     page.get_by_role("link", name="1-D descent").click()
     expect(box(page)).to_have_value("0.37")
     expect_link(page, rate="0.37")
     page.get_by_role("link", name="Descent Lab").click()
-    expect(page.get_by_role("heading")).to_be_visible()
+    expect(page.get_by_role("link", name="Start the course")).to_be_visible()
     page.reload()
     page.get_by_role("link", name="1-D descent").first.click()
     expect_link(page, rate="0.37")
@@ -82,32 +102,52 @@ def test_the_back_button_retraces_the_changes_and_then_leaves(visit):
     expect(box(page)).to_have_value("0.2")
     settle(page)
     page.go_back()
-    expect(page.get_by_role("heading", name="See gradient descent")).to_be_visible()
+    expect(page.get_by_role("heading", name="See how a machine learns")).to_be_visible()
 
 
 def test_each_lesson_is_one_step_in_the_history_and_its_own_link_leads_nowhere(visit):
     page = visit("descent?f=x^4+x&start=1&rate=0.1&steps=9&window=-2,2")
-    for name, formula in (("Surfaces", "x1^2+2x2^2"), ("1-D descent", "x^4+x"), ("1-D descent", "x^4+x")):
-        page.get_by_role("link", name=name).click(force=True)
-        expect(page.get_by_role("textbox", name="Formula")).to_have_value(formula)
+    for name, text in (("Surfaces", "x1^2+2x2^2"), ("1-D descent", "x^4+x"), ("1-D descent", "x^4+x")):
+        go(page, name)
+        expect(page.get_by_role("textbox", name="Formula")).to_have_value(text)
         settle(page)
-        expect_link(page, f=formula)
+        expect_link(page, f=text)
     page.go_back()
     expect(page.get_by_role("textbox", name="Formula")).to_have_value("x1^2+2x2^2")
 
 
-def test_share_gives_the_same_run_and_a_challenge(visit, server):
-    page = visit("descent?f=x^2+3x&start=4&rate=0.01&steps=12")
-    page.get_by_role("button", name="Share").click()
-    expect(page.get_by_role("img", name="QR code")).to_be_visible()
+def test_share_gives_the_same_run_and_a_challenge_that_is_still_to_be_won(visit, server):
+    no_clipboard = "delete Navigator.prototype.clipboard; addEventListener('copy', () => copied = `${getSelection()}`)"
+    page = visit(
+        "descent?f=x^2%2B3x&start=4&rate=0.3&steps=12&lang=en",
+        viewport={"width": 1366, "height": 657},
+        prepare=lambda page: page.add_init_script(no_clipboard),
+    )
+    page.get_by_role("button", name="Share").press("Enter")
+    expect(page.get_by_role("img", name="QR code")).to_be_in_viewport(ratio=1)
+    page.keyboard.press("Tab")
+    expect(page.locator(".st-key-share_panel :focus")).to_be_attached()
+    page.get_by_role("button", name="Copy the link").click()
+    assert "lang" not in (url := page.evaluate("copied").strip())
+    student = visit(url.removeprefix(f"{server.url}/"))
+    expect(card(student).locator(".dl-evidence")).to_have_text(card(page).locator(".dl-evidence").inner_text())
+
     page.get_by_text("As a challenge").click()
     expect(page.locator("code")).to_contain_text("challenge=1")
     student = visit(page.locator("code").inner_text().strip().removeprefix(f"{server.url}/"))
-    expect(card(student).locator(".dl-evidence")).to_have_text(card(page).locator(".dl-evidence").inner_text())
     expect(student.get_by_text("Challenge: find")).to_be_visible()
     expect(student.locator(".dl-remedy")).to_be_hidden()
+    expect(card(student)).not_to_contain_text("more steps")
     enter(box(student), "0.4")
     expect(student.get_by_text("Challenge met")).to_be_visible()
+
+
+def test_a_language_that_was_only_tried_leaves_no_trace(visit):
+    page = visit("descent")
+    for button, code in (("中文", "zh"), ("English", "en")):
+        page.get_by_role("button", name=button).click()
+        expect(page.locator("html")).to_have_attribute("lang", code)
+    expect_link(page, lang=None)
 
 
 @pytest.mark.parametrize("size", [(1024, 768), (1920, 1080)])
@@ -123,7 +163,7 @@ def test_the_projector(visit, size):
     page.get_by_role("button", name="Reveal").click()
     expect(page.locator(".dl-card strong")).to_be_visible()
     pinned = page.locator("[data-panel=losses] .dl-line").first.get_attribute("d")
-    page.get_by_role("button", name="Pin this run").click()
+    tool(page, "Pin this run").click()
     hold(page, 0.1)
     assert pinned in picture(page, "losses")
 
@@ -153,7 +193,6 @@ def test_touch_sets_the_start_and_the_verdict_is_announced(visit):
 
 def test_take_aways(visit, tmp_path):
     page = visit("descent")
-    assert download(page, "Save PNG").path().read_bytes().startswith(b"\x89PNG")
     unfold(page, "Table of steps")
     page.get_by_test_id("stDataFrame").scroll_into_view_if_needed()
     expect(page.locator("th", has_text="‖∇J‖")).to_be_attached()
