@@ -8,7 +8,7 @@ from gd_ui.charts import packing
 from gd_ui.compute import sweeps
 from gd_ui.export import script, table
 from gd_ui.lessons import Lesson
-from gd_ui.player.projector import Projector
+from gd_ui.player.prepared import PreparedScene
 from gd_ui.settings.values import Link
 from gd_ui.text.i18n import _
 from gd_ui.text.numerals import exact
@@ -77,7 +77,7 @@ def _runs(e: Lesson, name: str) -> tuple[dict[str, gd.Run], str]:
     return runs, name if name in runs else projector.focus.name if projector.focus.name in runs else next(iter(runs))
 
 
-def _challenge(e: Lesson, projector: Projector) -> str:
+def _challenge(e: Lesson, projector: PreparedScene) -> str:
     run, sweep = projector.run_in_focus, projector.sweep(projector.focus)
     steps = run.plan.steps
     if _wins(run) and not e.hide:
@@ -91,6 +91,6 @@ def _wins(run: gd.Run) -> bool:
     return run.outcome is gd.Outcome.CONVERGED
 
 
-def _projector(e: Lesson, draft: bool = False) -> Projector:
+def _projector(e: Lesson, draft: bool = False) -> PreparedScene:
     offered = {"rate"} if e.is_challenge else e.settings.keys() - e.unused
-    return Projector(e.scene(), draft=draft, hints=not e.is_challenge, settings=offered)
+    return PreparedScene(e.scene(), draft=draft, hints=not e.is_challenge, settings=offered)

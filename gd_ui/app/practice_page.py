@@ -13,7 +13,7 @@ from gd_ui.app.frame import frame, report
 from gd_ui.app.visit import Visit
 from gd_ui.app.widgets import Widgets
 from gd_ui.charts import packing
-from gd_ui.player.projector import Projector
+from gd_ui.player.prepared import PreparedScene
 from gd_ui.practice import paper, picture
 from gd_ui.practice.challenge import Challenge
 from gd_ui.practice.progress import RANGES, Attempt, Progress
@@ -102,7 +102,7 @@ def _follow(visit: Visit, link: Link) -> None:
 
 
 def _picture(visit: Visit, progress: Progress, setup: Setup, question: Question, answered: bool) -> None:
-    projector = Projector(picture.scene(setup, question.picture, answered), hints=False)
+    projector = PreparedScene(picture.scene(setup, question.picture, answered), hints=False)
     described = projector.describe("practice", hidden=question.picture == "start" and not answered)
     keep = {"practice": progress.saved()} if visit.greeted else {}
     status = visit.connection.status | {"greeted": True, "presenting": False, "rejected": {}, "keep": keep}

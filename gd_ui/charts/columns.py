@@ -1,16 +1,19 @@
-"""A film is what the player needs of a batch: chosen frames, a column for each thing drawn, and the verdicts."""
+"""What marks can draw of a batch: chosen steps (frames), a column for each quantity, and the verdicts."""
 
 from functools import cached_property
 
 import numpy as np
 
 import gd_core as gd
+from gd_core.explore.advice import Adviser
 from gd_core.explore.rounding import checkable
 from gd_core.explore.survey import Window, extent
 from gd_core.objective import Array, Indices, norm
 from gd_core.runs import was_undone
 from gd_ui.charts import figures
 from gd_ui.text.verdicts import Card, brief_card, full_card
+
+WRITTEN_OUT = 2  # variables whose arithmetic is shown
 
 
 def frames_of(lengths: Indices, most: int) -> Indices:
@@ -36,8 +39,8 @@ class Columns:
         self.loss = self.runs.at(self.runs.losses, self.step)
         self.start_x, self.start_y, self.start_loss = self.x[:1], self.y[:1], self.loss[:1]
 
-    def cards(self, brief: bool) -> list[Card]:
-        return [(brief_card if brief else full_card)(self.batch[i]) for i in self.which]
+    def cards(self, adviser: Adviser, brief: bool) -> list[Card]:
+        return [brief_card(self.batch[i]) if brief else full_card(self.batch[i], adviser) for i in self.which]
 
     def column(self, name: str) -> Array:
         """A column as (stops, frames, numbers per frame)."""
@@ -46,9 +49,9 @@ class Columns:
             values = values[:, :: self.balls]
         return np.asarray(values).reshape(len(values), len(self.lengths), -1).swapaxes(0, 1)
 
-    @cached_property
-    def g(self) -> Array:
-        return self.f.gradient(self.θ)
+    def width_of(self, name: str, column: Array) -> int:
+        """How many numbers of a frame make one row. Only a map of cells has more than one row."""
+        return int(column.shape[-1])
 
     @cached_property
     def rate(self) -> Array:
@@ -69,43 +72,64 @@ class Columns:
         low, high = figures.height_range(self.f, self.window)
         return np.where(np.abs(self.loss - low) < 1e3 * (high - low), self.loss + 0.004 * (high - low), np.nan)
 
-    # The step about to be taken, and the slope that it follows.
+    # The step about to be taken, and the slope that it follows. A run that has ended shows its first step again.
 
     @cached_property
-    def coming(self) -> Array:
-        """After the last step, it is known only if it would follow the gradient."""
-        rate = self.runs.rate(self.step + 1)[..., None]
-        if self.runs.directions is None:
-            return -rate * self.g
-        return np.where((self.step < self.runs.lengths)[..., None], -rate * self.runs.direction(self.step + 1), 0)
+    def coming(self) -> Indices:
+        return np.where(self.step < self.runs.lengths, self.step + 1, 1)
 
-    step_x = property(lambda self: self.coming[..., 0])
-    step_y = property(lambda self: self.coming[..., -1])
+    @cached_property
+    def origin(self) -> Array:
+        return self.runs.at(self.runs.points, self.coming - 1)
+
+    @cached_property
+    def gradient(self) -> Array:
+        return self.f.gradient(self.origin)
+
+    @cached_property
+    def direction(self) -> Array:
+        return self.gradient if self.runs.directions is None else self.runs.direction(self.coming)
+
+    @cached_property
+    def move(self) -> Array:
+        return -self.runs.rate(self.coming)[..., None] * self.direction
+
+    from_x = property(lambda self: self.origin[..., 0])
+    from_y = property(lambda self: self.origin[..., -1])
+    from_loss = property(lambda self: self.runs.at(self.runs.losses, self.coming - 1))
+    step_x = property(lambda self: self.move[..., 0])
+    step_y = property(lambda self: self.move[..., -1])
+    slope_x = property(lambda self: self.gradient[..., 0])
+    slope_y = property(lambda self: self.gradient[..., -1])
+    steepness = property(lambda self: norm(self.gradient))
+    uphill_x = property(lambda self: np.nan_to_num(self.slope_x / self.steepness))
+    uphill_y = property(lambda self: np.nan_to_num(self.slope_y / self.steepness))
+    uphill_angle = property(lambda self: np.degrees(np.arctan2(self.slope_y, self.slope_x)) % 360)
+    downhill_angle = property(lambda self: (self.uphill_angle + 180) % 360)
 
     @cached_property
     def tangent_x(self) -> Array:
         """Half the tangent's width, such that it looks equally long at any slope."""
         low, high = figures.height_range(self.f, self.window)
-        return np.asarray(0.16 / np.hypot(1.4 / extent(self.window), self.g[..., 0] / (high - low)))
+        return np.asarray(0.16 / np.hypot(1.4 / extent(self.window), self.slope_x / (high - low)))
 
-    tangent_y = property(lambda self: self.tangent_x * self.g[..., 0])
+    tangent_y = property(lambda self: self.tangent_x * self.slope_x)
 
-    @cached_property
-    def dial(self) -> Array:
-        """At the ball. A finished run has no direction left to show, so then the dial waits at its start."""
-        arrived = np.array([self.batch.verdicts[i].arrival is not None for i in self.which])
-        return np.where(((self.step == self.runs.lengths) & arrived)[..., None], self.θ[:1], self.θ)
+    @property
+    def arithmetic(self) -> Array:
+        """For each variable: position, rate, slope, result, and whether a tiny slope is shown as 0.
 
-    @cached_property
-    def uphill(self) -> Array:
-        g = self.f.gradient(self.dial)
-        return g / norm(g)[..., None]
-
-    dial_x = property(lambda self: self.dial[..., 0])
-    dial_y = property(lambda self: self.dial[..., 1])
-    uphill_x = property(lambda self: self.uphill[..., 0])
-    uphill_y = property(lambda self: self.uphill[..., 1])
-    uphill_angle = property(lambda self: np.degrees(np.arctan2(self.uphill_y, self.uphill_x)) % 360)
+        Last comes whether the step was undone. A crowd shows its longest run's.
+        """
+        shown = self.runs.lengths.reshape(-1, self.balls).argmax(axis=1) + self.balls * np.arange(len(self.lengths))
+        undone = was_undone(self.origin, -self.move, self.runs.at(self.runs.points, self.coming))[:, shown]
+        before, slope, move = (each[:, shown, :WRITTEN_OUT] for each in (self.origin, self.direction, self.move))
+        tiny = 1e-6 * np.array([norm(self.runs.points[0, shown]), norm(move[0])]).max(axis=0)[:, None]
+        level = (np.abs(move) < tiny) & (np.abs(slope) < 1e-6 * norm(slope[0])[:, None]) & (slope != 0)
+        before, slope = np.where(level & (np.abs(before) < tiny), 0, before), np.where(level, 0, slope)
+        sums = checkable(before, self.runs.rate(self.coming)[:, shown, None], slope)
+        sums = np.concatenate([sums, level[..., None]], axis=-1)
+        return np.concatenate([sums.reshape(*undone.shape, -1), undone[..., None]], axis=-1)
 
     # The step just taken.
 
@@ -120,14 +144,6 @@ class Columns:
     undone_y = property(lambda self: np.where(self.tried[3], self.tried[2][..., -1], np.nan))
     undone_loss = property(lambda self: np.where(self.tried[3], self.f.value(self.tried[2]), np.nan))
     undone_rate = property(lambda self: np.where(self.tried[3], self.rate, np.nan))
-
-    @property
-    def arithmetic(self) -> Array:
-        """Four numbers for each variable, then whether the step was undone. A crowd shows its longest run's."""
-        shown = self.runs.lengths.reshape(-1, self.balls).argmax(axis=1) + self.balls * np.arange(len(self.lengths))
-        before, direction, _after, undone = (each[:, shown] for each in self.tried)
-        sums = checkable(before, self.rate[:, shown, None], direction)
-        return np.concatenate([sums.reshape(*undone.shape, -1), undone[..., None]], axis=-1)
 
     # One number for the whole run.
 

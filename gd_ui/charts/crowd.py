@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import gd_core as gd
+from gd_core.explore.advice import Adviser
 from gd_core.explore.basins import Census, basin_map, census, chance_of_best, count_lowest
 from gd_core.explore.survey import Window, extent, grid
 from gd_core.objective import Array, Indices, norm
@@ -14,14 +15,14 @@ from gd_ui.charts import figures
 from gd_ui.charts.columns import Columns
 from gd_ui.compute import survey
 from gd_ui.compute.cache import cached
-from gd_ui.text.i18n import N_, _
+from gd_ui.text.i18n import _
 from gd_ui.text.numerals import number, point
-from gd_ui.text.verdicts import ELSEWHERE, TITLES, TOO_LARGE, TOO_SMALL, Card, tone_of
+from gd_ui.text.verdicts import TITLES, Card, tone_of
 
 COLOURS = [f"own{i}" for i in range(8)]
 RUNAWAY = 255  # the group of balls that diverged
-LISTED = 4  # minima named on the card and on the chart
-ADVICE = {gd.Outcome.SLOW: TOO_SMALL, gd.Outcome.OSCILLATING: TOO_LARGE, gd.Outcome.DIVERGED: TOO_LARGE}
+LISTED = 3  # ranks of minima named on the card and on the chart
+JUDGING = 60  # telling where a cell of the map ended costs as much as this many steps
 TRIES = np.unique(np.geomspace(1, 200, 28).round())
 
 
@@ -29,7 +30,7 @@ TRIES = np.unique(np.geomspace(1, 200, 28).round())
 def _basins(f: gd.Objective, window: Window, rates: tuple[float, ...], steps: int) -> Indices:
     """As fine a map as there is time for: finer for one rate than for a sweep of them."""
     seconds = 0.04 if len(rates) == 1 else 0.12
-    cells = seconds / (len(rates) * steps * (f.work + 5) * 1e-9)
+    cells = seconds / (len(rates) * max(steps, JUDGING) * (f.work + 5) * 1e-9)
     side = int(np.clip(cells, 24, 200) if len(window) == 1 else np.clip(np.sqrt(cells), 6, 200))
     return basin_map(f, grid(window, side, side), np.array(rates), steps, survey.minima(f, window)).astype(np.int16)
 
@@ -56,9 +57,9 @@ class Crowd(Columns):
     def map(self) -> Indices:
         return _basins(self.f, self.window, tuple(self.runs.base_rates[:: self.balls].tolist()), self.runs.plan.steps)
 
-    @property
-    def cells_across(self) -> int:
-        return round(float(self.map.shape[1] ** (1 / len(self.window))))
+    def width_of(self, name: str, column: Array) -> int:
+        width = super().width_of(name, column)
+        return round(float(width ** (1 / len(self.window)))) if name == "basins" else width
 
     @property
     def basins(self) -> NDArray[np.uint8]:
@@ -85,47 +86,61 @@ class Crowd(Columns):
     tries = property(lambda self: np.broadcast_to(TRIES, (1, len(self.lengths), len(TRIES))))
 
     @cached_property
-    def podium(self) -> Array:
-        """For each stop, the first few minima found, as rows of x, y and loss."""
-        podium = np.full((len(self.censuses), LISTED, 3), np.nan)
-        for rows, each in zip(podium, self.censuses, strict=True):
-            count = min(len(each.losses), LISTED)
-            rows[:count, :2], rows[:count, 2] = each.minima[:count], each.losses[:count]
-        return podium
+    def found(self) -> Array:
+        """For each stop, the minima that were reached, as rows of x, y, loss and rank."""
+        found = np.full((len(self.censuses), max(1, *(len(each.losses) for each in self.censuses)), 4), np.nan)
+        for rows, each in zip(found, self.censuses, strict=True):
+            rows[: len(each.losses)] = np.c_[each.minima[:, [0, -1]], each.losses, _ranks(each)]
+        return found
 
     def __getattr__(self, name: str) -> Array:
         """The columns rank1_x, rank1_y and rank1_loss for the best minima found, rank2_x and so on for the rest."""
         if not name.startswith("rank"):
             raise AttributeError(name)
-        rank, found = int(name[4]), self.podium[None, ..., ("x", "y", "loss").index(name[6:])]
-        best = np.arange(LISTED) < np.array([[each.ties] for each in self.censuses])
-        return np.where(best, found, np.nan) if rank == 1 else np.where(best, np.nan, found)[..., rank - 1]
+        ranked = self.found[..., 3] == int(name[4])
+        values = np.where(ranked, self.found[..., ("x", "y", "loss").index(name[6:])], np.nan)
+        return values[None, :, ranked.any(axis=0) | (np.arange(ranked.shape[1]) == 0)]
 
-    def cards(self, brief: bool) -> list[Card]:
-        cards = []
-        for each, balls in zip(self.censuses, self.which.reshape(-1, self.balls), strict=True):
-            outcomes = Counter(self.batch.verdicts[i].outcome for i in balls)
-            # A tie is told as the trouble rather than the success.
-            usual = max(outcomes, key=lambda outcome: (outcomes[outcome], outcome is not gd.Outcome.CONVERGED))
-            counts, tiny = np.bincount(each.ranks + 1)[1:], 1e-8 * extent(self.window)
-            lines = [
-                _(
-                    "{rank} loss {loss} at {place}: {count} of {balls}",
-                    rank=f"{rank + 1}." if rank >= each.ties else "★",
-                    count=counts[rank],
-                    balls=self.balls,
-                    loss=number(0 if abs(loss) < 1e-12 * self.relief else loss),
-                    place=point(np.where(np.abs(minimum) < tiny, 0, minimum)),
-                )
-                for rank, (minimum, loss) in enumerate(zip(each.minima[:LISTED], each.losses, strict=False))
-            ]
-            if len(counts) > LISTED:
-                lines[-1] = _("Higher minima: {count} of {balls}", count=counts[LISTED - 1 :].sum(), balls=self.balls)
-            if missed := [
-                f"{_(TITLES[outcome])} {n}" for outcome, n in outcomes.items() if outcome is not gd.Outcome.CONVERGED
-            ]:
-                lines.append(_("Reached none: {outcomes}", outcomes=", ".join(missed)))
-            title = _("Minima found: {count}", count=len(counts))
-            caution = N_("★ is the best found: no proof that nothing is lower.") if len(counts) else ELSEWHERE
-            cards.append(Card(tone_of(usual), title, "\n".join(lines) + "\n", _(ADVICE.get(usual, caution))))
-        return cards
+    def cards(self, adviser: Adviser, brief: bool) -> list[Card]:
+        stops = zip(self.censuses, self.which.reshape(-1, self.balls), strict=True)
+        return [self._card(each, Counter(self.batch.verdicts[i].outcome for i in balls)) for each, balls in stops]
+
+    def _card(self, found: Census, outcomes: Counter[gd.Outcome]) -> Card:
+        ranks, counts = _ranks(found), np.bincount(found.ranks + 1)[1:]
+        lines = [self._line(found, rank, counts) for rank in range(1, min(ranks.max(initial=0), LISTED) + 1)]
+        if higher := counts[ranks > LISTED].sum():
+            lines.append(_("Higher minima were reached from {starts}.", starts=_starts(higher)))
+        if missed := {outcome: n for outcome, n in outcomes.items() if outcome is not gd.Outcome.CONVERGED}:
+            kinds = ", ".join(f"{_(TITLES[outcome])}: {n}" for outcome, n in missed.items())
+            starts = _starts(sum(missed.values()))
+            lines.append(_("No minimum was reached from {starts} ({outcomes}).", starts=starts, outcomes=kinds))
+        # A tie is told as the trouble rather than the success.
+        usual = max(outcomes, key=lambda outcome: (outcomes[outcome], outcome is not gd.Outcome.CONVERGED))
+        title = _("Minima found from {starts}: {count}", starts=_starts(self.balls), count=len(counts))
+        caution = _("★ is the best found: no proof that nothing is lower.") if len(counts) else ""
+        return Card(tone_of(usual), title, "\n".join(lines) + "\n", caution)
+
+    def _line(self, found: Census, rank: int, counts: Indices) -> str:
+        tied = np.flatnonzero(_ranks(found) == rank)
+        loss, minimum = found.losses[tied[0]], found.minima[tied[0]]
+        words = (
+            _("{rank} Loss {loss} at {place}, reached from {starts}.")
+            if len(tied) == 1
+            else _("{rank} Loss {loss} at {count} equally low minima, reached from {starts}.")
+        )
+        return words.format(
+            rank="★" if rank == 1 else f"{rank}.",
+            loss=number(0 if abs(loss) < 1e-12 * self.relief else loss),
+            place=point(np.where(np.abs(minimum) < 1e-8 * extent(self.window), 0, minimum)),
+            count=len(tied),
+            starts=_starts(counts[tied].sum()),
+        )
+
+
+def _ranks(found: Census) -> Indices:
+    """1 for the lowest minima, 2 for the next lowest, and so on."""
+    return np.unique(found.places, return_inverse=True)[1] + 1
+
+
+def _starts(count: int) -> str:
+    return _("1 start") if count == 1 else _("{count} starts", count=count)

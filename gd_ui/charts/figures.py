@@ -1,18 +1,21 @@
 """The still part of each chart, as a Plotly figure. Plain dicts, because validating them would take longer
 than the descent; the tests validate them instead. "$name" is a colour of the theme."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from contourpy import contour_generator
 
 import gd_core as gd
+from gd_core.explore.rounding import round_up, tidy
 from gd_core.explore.survey import Window, extent, grid
 from gd_core.objective import Array, Indices, norm
 from gd_ui.charts.packing import Part
 from gd_ui.compute import survey
 from gd_ui.compute.cache import cached, cached_per_language
 from gd_ui.text.i18n import _
-from gd_ui.text.numerals import symbol
+from gd_ui.text.numerals import number, symbol
 
 Figure = dict[str, Any]
 NEVER = 1.15  # where runs that did not converge are drawn, in units of the steps allowed
@@ -37,9 +40,10 @@ def axis(title: str, low: float, high: float, *, log: bool = False, **more: obje
     return {"title": {"text": title, "standoff": 4}, "range": ends, "type": "log" if log else "linear", **style, **more}
 
 
-def figure(x: Figure, y: Figure, *traces: Figure, **more: object) -> Part:
+def figure(x: Figure, y: Figure, *traces: Figure, labels: Sequence[Figure] = (), **more: object) -> Part:
+    """Each of the `labels` is a text and some places (x, y) for it. The player takes the first that is free."""
     layout = {"xaxis": x, "yaxis": y, "margin": {"l": 52, "r": 8, "t": 6, "b": 38}}
-    return Part.of({"data": traces, "layout": BARE | layout | more})
+    return Part.of({"data": traces, "layout": BARE | layout | more, "labels": labels})
 
 
 BARE: Figure = {
@@ -130,29 +134,56 @@ def curve(f: gd.Objective, window: Window, marked: bool) -> Part:
     (x,), heights = samples(f, window)
     found = survey.minima(f, window)[: 30 * marked]
     return figure(
-        axis(symbol(f.variables[0]), *window[0]),
+        axis(_("Position {name}", name=symbol(f.variables[0])), *window[0]),
         axis(_("Loss J"), *padded(*height_range(f, window), 0.08)),
         line(x, heights, "$ghost", 2.5),
         dots(found[:, 0], f.value(found), "x-thin", 12),
     )
 
 
-def _levels(f: gd.Objective, window: Window) -> Array:
-    """Heights on a log scale above the floor, so that evenly spaced contours crowd into the valley."""
+def contour_levels(f: gd.Objective, window: Window) -> tuple[Array, Array]:
+    """Round heights for the contours, and the samples on a scale from 0 to 1 on which those are evenly spaced.
+
+    The scale is roughly the logarithm of the height above the floor, so that contours crowd into the valley.
+    """
     heights, (low, high) = samples(f, window)[1], height_range(f, window)
     above = (np.clip(heights, low, high) - low) / (high - low)
     soft = max(float(np.quantile(above[np.isfinite(above)], 0.02)) if np.isfinite(above).any() else 1, 1e-6)
-    return np.asarray(np.log1p(above / soft) / np.log1p(1 / soft), dtype=np.float32)
+    even = low + (high - low) * soft * np.expm1(np.linspace(0.04, 0.96, 12) * np.log1p(1 / soft))
+    units = [round_up(gap / 2, (1, 5)) for gap in np.gradient(even).clip(1e-300)]
+    levels = np.unique([tidy(round(height / unit) * unit, 15) for height, unit in zip(even, units, strict=True)])
+    levels = levels[(low < levels) & (levels < high)]
+    steps = np.log1p((np.r_[low, levels, high] - low) / (high - low) / soft)
+    return levels, np.interp(np.log1p(above / soft), steps, np.linspace(0, 1, len(steps))).astype(np.float32)
+
+
+def _contour_labels(f: gd.Objective, window: Window, levels: Array) -> list[Figure]:
+    """Places for a contour's value: where it passes nearest to a few points on the window's edge."""
+    (x, y), heights = samples(f, window)
+    contours = contour_generator(x, y, heights, line_type="ChunkCombinedNan")
+    corner, sides = np.array([x[0], y[0]]), np.array([x[-1] - x[0], y[-1] - y[0]])
+    edge = np.array([[1, 0.9], [0, 0.9], [1, 0.1], [0, 0.1], [0.5, 1], [0.5, 0]])
+    labels = []
+    for level in levels:
+        ((points,),) = contours.lines(level)
+        shares = np.empty((0, 2)) if points is None else (np.asarray(points) - corner) / sides
+        shares = shares[(np.abs(shares - 0.5) < 0.45).all(axis=1)]
+        if len(shares):
+            places = corner + sides * shares[norm(shares - edge[:, None]).argmin(axis=1)]
+            labels.append({"text": number(level, 12), "x": places[:, 0].tolist(), "y": places[:, 1].tolist()})
+    return labels
 
 
 @cached_per_language
 def contours(f: gd.Objective, window: Window, marked: bool, filled: bool, arrows: bool) -> Part:
     (x, y), _heights = samples(f, window)
     found = survey.minima(f, window)[: 30 * marked]
+    levels, shades = contour_levels(f, window)
+    band = 1 / (len(levels) + 1)
     ground = {
         "type": "contour",
-        **{"x0": x[0], "dx": x[1] - x[0], "y0": y[0], "dy": y[1] - y[0], "z": _levels(f, window)},
-        "contours": {"start": 0.04, "end": 0.98, "size": 0.085, "coloring": "fill" if filled else "none"},
+        **{"x0": x[0], "dx": x[1] - x[0], "y0": y[0], "dy": y[1] - y[0], "z": shades},
+        "contours": {"start": band, "end": 1 - band / 2, "size": band, "coloring": "fill" if filled else "none"},
         "colorscale": [[0, "$valley"], [1, "$paper"]],
         "line": {"color": "$contour", "width": 0.8, "smoothing": 0},
         "showscale": False,
@@ -168,6 +199,7 @@ def contours(f: gd.Objective, window: Window, marked: bool, filled: bool, arrows
         ground,
         *([_gradient_field(f, window)] if arrows else []),
         dots(found[:, 0], found[:, 1], "x-thin", 19),
+        labels=_contour_labels(f, window, levels[::-2]),
     )
 
 
@@ -189,7 +221,7 @@ def surface(f: gd.Objective, window: Window) -> Part:
     (x, y), heights = samples(f, window)
     ground = {
         "type": "surface",
-        **{"x": x[::2], "y": y[::2], "z": heights[::2, ::2], "surfacecolor": _levels(f, window)[::2, ::2]},
+        **{"x": x[::2], "y": y[::2], "z": heights[::2, ::2], "surfacecolor": contour_levels(f, window)[1][::2, ::2]},
         **{"colorscale": [[0, "$accent"], [1, "$summit"]], "showscale": False, "opacity": 0.85, "hoverinfo": "skip"},
         "contours": {side: {"highlight": False} for side in "xyz"},
     }

@@ -6,6 +6,7 @@ from typing import cast
 import numpy as np
 
 import gd_core as gd
+from gd_core.explore.advice import Adviser
 from gd_core.objective import Array
 from gd_ui.charts.columns import Columns
 from gd_ui.text.equations import equation
@@ -14,7 +15,7 @@ from gd_ui.text.verdicts import Card
 
 
 class Fitted(Columns):
-    def cards(self, brief: bool) -> list[Card]:
+    def cards(self, adviser: Adviser, brief: bool) -> list[Card]:
         f = cast(gd.Fit, self.f)
 
         def model(point: Array) -> str:
@@ -25,5 +26,5 @@ class Fitted(Columns):
         with np.errstate(all="ignore"):
             return [
                 replace(card, note=_("This run's model: {model}", model=model(end)) + best)
-                for card, end in zip(super().cards(brief), self.runs.ends, strict=True)
+                for card, end in zip(super().cards(adviser, brief), self.runs.ends, strict=True)
             ]

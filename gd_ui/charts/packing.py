@@ -4,6 +4,7 @@ import json
 from collections.abc import Set
 from dataclasses import dataclass, is_dataclass
 from hashlib import sha1
+from typing import Any
 
 import numpy as np
 
@@ -41,6 +42,20 @@ def pack(value: object, parts: dict[str, Part]) -> bytes:
 
     text = json.dumps(value, default=encode, ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode()
     return len(text).to_bytes(4, "little") + text + arrays
+
+
+def unpack(packed: bytes) -> Any:
+    """The reverse of `pack`, for a value with no parts within it."""
+    end = 4 + int.from_bytes(packed[:4], "little")
+
+    def decode(item: dict[str, Any]) -> object:
+        if "$array" not in item:
+            return item
+        kind, offset, size, width = item["$array"]
+        array = np.frombuffer(packed[end + offset : end + offset + size], kind)
+        return array.reshape(-1, width) if width else array
+
+    return json.loads(packed[4:end], object_hook=decode)
 
 
 def message(scene: object, known: Set[str] = frozenset()) -> tuple[bytes, set[str]]:

@@ -9,7 +9,7 @@ import gd_core as gd
 from gd_core.explore.rounding import round_up
 from gd_core.explore.survey import Window
 from gd_ui.charts import figures
-from gd_ui.charts.scene import Mark, Panel, Pointer, Runner
+from gd_ui.charts.scene import Mark, Panel, Place, Pointer, Runner
 from gd_ui.compute import survey, sweeps
 from gd_ui.text.i18n import _
 
@@ -27,24 +27,20 @@ def track(runner: Runner, x: str, y: str, *, label: str | None = None, dotted: b
 
 
 def step_arrow(runner: Runner, y: str) -> Mark:
-    """The step about to be taken. On a curve it is level: a step changes the parameter, and the loss follows."""
-    rise: dict[str, Sequence[float]] = {y: (1, 1)} | ({"step_y": (0, 1)} if y == "y" else {})
+    """The step about to be taken. On a curve it is level: a step changes the position, and the loss follows."""
+    across: Place = {"from_x": (1, 1), "step_x": (0, 1)}
+    up: Place = {"from_y": (1, 1), "step_y": (0, 1)} if y == "y" else {"from_loss": (1, 1)}
+    label = None if runner.colour else _("step")  # a race has labels enough
+    colour = "ink" if runner.colour else "rate"
     return Mark(
-        runner.id,
-        "now",
-        {"x": (1, 1), "step_x": (0, 1)},
-        rise,
-        colour="ink",
-        width=2.5,
-        dash="solid",
-        arrow=True,
-        spoiler=True,
+        runner.id, "now", across, up, colour=colour, width=2.8, dash="solid", arrow=True, label=label, spoiler=True
     )
 
 
 def tangent(runner: Runner) -> Mark:
-    x, y = {"x": (1, 1), "tangent_x": (-1, 1)}, {"loss": (1, 1), "tangent_y": (-1, 1)}
-    return Mark(runner.id, "now", dict(x), dict(y), colour="accent", width=2, dash="solid")
+    x: Place = {"from_x": (1, 1), "tangent_x": (1, -1)}
+    y: Place = {"from_loss": (1, 1), "tangent_y": (1, -1)}
+    return Mark(runner.id, "now", x, y, colour="slope", width=2.2, dash="solid", label=_("slope"))
 
 
 def vertical(f: gd.Objective) -> str:
@@ -73,14 +69,13 @@ def landscape(
     handle = Mark(runners[0].id, "now", "start_x", f"start_{y}", colour="ink", size=24, handle=True)
     marks = [*(mark for runner in runners for mark in track(runner, "x", y, dotted=len(runners) == 1)), *extras, handle]
     flat = ground(f, window, marks, arrows=arrows)
-    flat = replace(
-        flat, title=_("The landscape. Drag the ring to move the start."), pointer=Pointer("start", len(window))
-    )
+    hint = _("The small arrows show −∇J, the steepest way down.") if arrows else _("Drag the ring to move the start.")
+    flat = replace(flat, title=_("The landscape"), hint=hint, pointer=Pointer("start", len(window)))
     if not solid or len(window) == 1:
         return flat
     lifted = [replace(mark, z="height") for runner in runners for mark in track(runner, "x", "y")[1:]]
     return Panel(
-        "solid", _("The landscape. Drag to turn it."), figures.surface(f, window), lifted, flat.weight, flat=flat
+        "solid", flat.title, figures.surface(f, window), lifted, flat.weight, flat=flat, hint=_("Drag to turn it.")
     )
 
 

@@ -11,9 +11,15 @@ from gd_ui.compute.sweeps import Trial
 if TYPE_CHECKING:
     from gd_ui.charts.columns import Columns
 
-# One coordinate of a mark: the name of a column of the run's film, or a fixed shape that is a weighted sum of
-# columns. {"x": (1, 1), "step_x": (0, 1)} is the two ends of the step's arrow. The column "1" is a constant.
+# One coordinate of a mark: the name of a column of the run (see columns.py), or a fixed shape that is a weighted sum of
+# columns. {"from_x": (1, 1), "step_x": (0, 1)} is the two ends of the step's arrow. The column "1" is a constant.
 Place = str | dict[str, Sequence[float]]
+# single: a card for each runner. tabs: one runner's slider and card at a time. board: ranked, a line for each.
+# compact: for a figure beside text. bare: charts and playback alone.
+Layout = Literal["single", "tabs", "board", "compact", "bare"]
+Feature = Literal[
+    "playback", "tools", "cards", "evidence", "advice", "arithmetic", "sliders", "key", "ticks", "titles", "zoom"
+]
 
 
 @dataclass(frozen=True)
@@ -35,11 +41,12 @@ class Mark:
     """Something that moves with a run.
 
     A `trail` reaches the step on show and a `path` the end. A `ball` glides between steps, `now` does not.
+    A `dial` has a shape for each stop of the scene's dial, one after another, and shows the chosen one.
     `cells` paints the `box` with colours from the `palette`.
     """
 
     runner: str
-    span: Literal["trail", "path", "ball", "now", "cells"]
+    span: Literal["trail", "path", "ball", "now", "dial", "cells"]
     x: Place
     y: Place
     z: Place | None = None
@@ -50,7 +57,8 @@ class Mark:
     symbol: str | None = None
     opacity: float | None = None
     arrow: bool | None = None
-    label: str | None = None  # {verdict} stands for the run's verdict
+    label: str | None = None  # {verdict} stands for the run's verdict, and {value} for the next field
+    value: Place | None = None
     group: int | None = None  # only the balls with this number in the column "group"
     spoiler: bool | None = None  # left out while the outcome is hidden
     handle: bool | None = None  # can be dragged
@@ -78,6 +86,7 @@ class Panel:
     pointer: Pointer | None = None
     flat: "Panel | None" = None  # a 3-D panel's stand-in where there is no WebGL
     spoiler: bool = False
+    hint: str = ""  # what can be done on it
 
 
 @dataclass(frozen=True)
@@ -88,6 +97,16 @@ class Slider:
     label: str
     rates: tuple[float, float] | None = None  # by default, a range that suits the loss
     ticks: dict[float, str] | None = None  # by default, the stability limit
+    stops: tuple[float, ...] | None = None  # by default, round values, as many as there is time to run
+
+
+@dataclass(frozen=True)
+class Dial:
+    """A choice that changes what marks show, and not the run."""
+
+    label: str
+    stops: Sequence[str]  # on a slider
+    named: Sequence[str]  # further stops, each with a button
 
 
 @dataclass(frozen=True)
@@ -97,5 +116,9 @@ class Scene:
     runners: Sequence[Runner]
     sliders: Sequence[Slider]
     switches: dict[str, str] = field(default_factory=dict)  # setting: label
-    layout: Literal["single", "columns", "board", "bare"] = "single"  # bare: charts and playback alone
+    layout: Layout = "single"
     focus: int = 0  # the runner whose arithmetic is shown, and whose outcomes paint a shared slider
+    dial: Dial | None = None
+    caption: str = ""  # of a saved picture; by default, the formula
+    without: Sequence[Feature] = ()
+    autoplay: bool = True

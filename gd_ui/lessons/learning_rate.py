@@ -169,10 +169,9 @@ def four_curves(e: LearningRate) -> Scene:
     panels = [
         replace(losses(e.window, runners, log=e.log, label="{name}: {verdict}"), weight=1.5),
         replace(landscape(e.window, runners), weight=1.1),
-        _arrivals(e, runners),
     ]
     sliders = [Slider(runner.setting, _("Learning rate {letter}", letter=runner.name)) for runner in runners]
-    return Scene(e.window, panels, runners, sliders, {"log": _("Log axis")}, "columns", focus=1)
+    return Scene(e.window, panels, runners, sliders, {"log": _("Log axis")}, "tabs", focus=1)
 
 
 def lacking(e: LearningRate) -> str:
@@ -229,8 +228,9 @@ def data_size(e: LearningRate) -> Scene:
                 marks,
             )
         )
+    caption = _("A line fitted to evenly spaced points")
     slider = Slider("rate", _("Learning rate"), rates=(3e-4, 3), ticks=ticks)
-    return Scene(((-1, 3), (-1, 3)), panels, runners, [slider], layout="board", focus=1)
+    return Scene(((-1, 3), (-1, 3)), panels, runners, [slider], layout="board", focus=1, caption=caption)
 
 
 @cached

@@ -164,13 +164,13 @@ def many_starts(e: LocalMinima) -> Scene:
         )
         marks.append(replace(star, size=3, symbol=None, label=str(rank)) if rank > 1 else star)
     pointer = Pointer("starts", e.size, adds=True, value=e.link.get("starts", ""))
-    title = _("Click to add a start. Colours show where descent ends.")
+    title, hint = _("Colours show where descent ends"), _("Click to add a start.")
     chance = [Mark("crowd", "now", "tries", "chance", colour="own0", width=3, size=6)]
     panels = [
-        replace(ground(e.f, e.window, marks, bare=True), title=title, pointer=pointer, weight=1.6),
+        replace(ground(e.f, e.window, marks, bare=True), title=title, hint=hint, pointer=pointer, weight=1.6),
         Panel("chance", _("Chance of finding the lowest minimum in view"), _chance_figure(), chance, spoiler=True),
     ]
-    return Scene(e.window, panels, [crowd], [Slider("rate", _("Learning rate"))])
+    return Scene(e.window, panels, [crowd], [Slider("rate", _("Learning rate"))], without=["arithmetic"])
 
 
 @cached_per_language

@@ -126,12 +126,12 @@ class LogisticValley(Lesson):
         Example(
             N_("The long valley"),
             opening,
-            N_("The ball reaches the valley's floor at once. It then needs hundreds of steps to creep along it."),
+            N_("The ball zigzags between the walls, and needs hundreds of steps to get along the valley."),
         ),
         Example(
             N_("A timid rate: 21,714 steps"),
             "start=0,0&rate=0.1&steps=22000",
-            N_("A rate eight times smaller takes the same way, in eight times as many steps."),
+            N_("At a rate eight times smaller the ball does not zigzag, but it takes eight times as many steps."),
         ),
         Example(
             N_("Just past the limit"),
@@ -185,7 +185,9 @@ def valley(e: LogisticValley) -> Scene:
         losses(e.window, [ball]),
     ]
     switches = {"standardise": _("Standardise x"), "solid": _("3-D")}
-    return Scene(e.window, panels, [ball], [Slider("rate", _("Learning rate"))], switches)
+    x, y = _("({x}, standardised)", x=e.data.x_name) if e.standardise else e.data.x_name, e.data.y_name
+    caption = f"P({y} = 1) = σ(w₀ + w₁ · {x})" if e.model == "logistic" else f"{y} = w₀ + w₁ · {x}"
+    return Scene(e.window, panels, [ball], [Slider("rate", _("Learning rate"))], switches, caption=caption)
 
 
 @cached_per_language

@@ -3,17 +3,13 @@
 from dataclasses import replace
 from functools import partial
 
-import numpy as np
-
 import gd_core as gd
 from gd_core.explore.ranking import best_of
 from gd_core.explore.survey import extent
-from gd_ui.charts import figures
-from gd_ui.charts.packing import Part
+from gd_ui.charts.dial import dial, dial_marks, gradient_arrow, slopes
 from gd_ui.charts.panels import DASHES, landscape, losses, step_arrow, tangent, vertical
-from gd_ui.charts.scene import Mark, Panel, Runner, Scene, Slider
+from gd_ui.charts.scene import Runner, Scene, Slider
 from gd_ui.compute import limits, survey, sweeps
-from gd_ui.compute.cache import cached_per_language
 from gd_ui.compute.sweeps import Trial
 from gd_ui.lessons.lesson import Box, Button, Choice, Control, Example, Lesson
 from gd_ui.settings import common, methods
@@ -33,7 +29,6 @@ RACERS = {
 }
 OWN_RATES = tuple(f"rate_{racer}" for racer in RACERS)
 BOWLS = {BOWL.replace("2x2", f"{stretch}x2"): str(stretch) for stretch in (1, 2, 5, 10, 20, 50, 100, 1000)}
-ANGLES = np.linspace(0, 2 * np.pi, 37)
 
 
 def name_of(racer: str) -> str:
@@ -196,19 +191,23 @@ def surface(e: Surfaces) -> Scene:
             runners.append(replace(runner, name="" if racer == "plain" else name_of(racer)))
     focus = next(runner for runner in runners if runner.id == e.optimizer)
 
-    extras = [tangent(focus)] if e.size == 1 else _dial(focus, extent(e.window) / 12, full=not e.race)
+    has_dial = e.size == 2 and not e.race
+    if has_dial:
+        extras = dial_marks(focus, e.window)
+    else:
+        extras = [tangent(focus) if e.size == 1 else gradient_arrow(focus, e.window, downhill=True)]
     panels = [
         replace(
             landscape(e.window, runners, [*extras, step_arrow(focus, vertical(e.f))], solid=e.solid, arrows=e.field),
             weight=1.7,
         ),
-        *([_slopes(focus)] if e.size == 2 and not e.race else []),
+        *([slopes(focus)] if has_dial else []),
         losses(e.window, runners, log=e.race, label="{name}" * e.race),
     ]
     label = _("Learning rate") if focus.setting == "rate" else _("Learning rate of {name}", name=name_of(focus.id))
     switches = {"race": _("Race")}
     if e.size == 2:
-        switches |= ({} if e.solid else {"field": _("Gradient field")}) | {"solid": _("3-D")}
+        switches |= ({} if e.solid else {"field": _("Downhill arrows (−∇J)")}) | {"solid": _("3-D")}
     slider = Slider(focus.setting, label, e.rate_range)
     return Scene(
         e.window,
@@ -218,61 +217,5 @@ def surface(e: Surfaces) -> Scene:
         switches,
         "board" if e.race else "single",
         runners.index(focus),
-    )
-
-
-def _dial(runner: Runner, radius: float, full: bool) -> list[Mark]:
-    """Shapes drawn for a gradient that points along x, then turned with it."""
-
-    def turned(shape: np.typing.ArrayLike, **style: object) -> Mark:
-        along, across = (
-            (radius * np.real(shape)).round(9 - int(np.log10(radius))),
-            (radius * np.imag(shape)).round(9 - int(np.log10(radius))),
-        )
-        ones = [1.0] * len(along)
-        x = {"dial_x": ones, "uphill_x": along.tolist(), "uphill_y": (-across).tolist()}
-        y = {"dial_y": ones, "uphill_y": along.tolist(), "uphill_x": across.tolist()}
-        return Mark(runner.id, "now", x, y, dash="solid", **style)  # type: ignore[arg-type]
-
-    downhill = turned([0, -1], colour="ghost", width=2, arrow=True, label="−∇J")
-    if not full:
-        return [downhill]
-    # Each spoke is as long as the slope in its direction, which is the cosine of its angle to the gradient.
-    fan = np.radians(np.arange(-75, 76, 15))
-    spokes = np.c_[0 * fan, np.cos(fan) * np.exp(1j * fan)].ravel()
-    return [
-        turned(np.exp(1j * ANGLES), colour="ghost", width=1),
-        turned(spokes, colour="own1", width=1.2),
-        turned([0, 1], colour="own1", width=2.5, arrow=True, label="∇J"),
-        downhill,
-    ]
-
-
-def _slopes(runner: Runner) -> Panel:
-    x, y = (
-        {"1": np.degrees(ANGLES).round().tolist()},
-        {"uphill_x": np.cos(ANGLES).round(4).tolist(), "uphill_y": np.sin(ANGLES).round(4).tolist()},
-    )
-    marks = [
-        Mark(runner.id, "now", x, y, colour="own1", width=2.5, dash="solid"),
-        Mark(
-            runner.id,
-            "now",
-            {"uphill_angle": (1, 1)},
-            {"1": (0, 1)},
-            colour="own1",
-            width=2.5,
-            dash="solid",
-            arrow=True,
-            label="∇J",
-        ),
-    ]
-    return Panel("slopes", _("The slope in each direction, at the dial"), _slope_figure(), marks, weight=0.9)
-
-
-@cached_per_language
-def _slope_figure() -> Part:
-    return figures.figure(
-        figures.axis(_("Direction"), -10, 370, tickvals=[0, 90, 180, 270, 360], ticktext=list("→↑←↓→")),
-        figures.axis(_("Directional derivative"), -1.2, 1.3, tickvals=[-1, 0, 1], ticktext=["−‖∇J‖", "0", "‖∇J‖"]),
+        dial() if has_dial else None,
     )

@@ -1,14 +1,64 @@
 import cmath
 import io
 import re
+import xml.etree.ElementTree as ET
+from itertools import combinations
 
 import numpy as np
 import pytest
-from hands import LESSONS, box, card, download, enter, expect_link, frame, hold, link, picture, settle, slider, spot
+from hands import (
+    LESSONS,
+    PHONE,
+    box,
+    card,
+    download,
+    enter,
+    expect_link,
+    frame,
+    hold,
+    link,
+    picture,
+    settle,
+    slider,
+    spot,
+)
 from PIL import Image
 from playwright.sync_api import expect
 
 FOUR_STEPS = "descent?f=θ^2&start=1&rate=0.4&steps=4&window=-1.2,1.2"
+
+# The labels of a chart that lie on another label, or on a mark's line.
+COVERED = """svg => {
+  const labels = [...svg.querySelectorAll("text")].map(text => {
+    const {x, y, width, height} = text.getBBox();
+    return {text: text.textContent, left: x, right: x + width, top: y + height / 4, bottom: y + 0.8 * height};
+  });
+  const points = [...svg.querySelectorAll(".dl-line")].flatMap(line =>
+    Array.from({length: 300}, (_, i) => line.getTotalLength() && line.getPointAtLength(line.getTotalLength() * i / 299)));
+  return labels.filter(a =>
+    points.some(({x, y}) => x > a.left && x < a.right && y > a.top && y < a.bottom) ||
+    labels.some(b => a !== b && a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom)
+  ).map(({text}) => text);
+}"""
+
+
+def tool(page, name):
+    page.get_by_role("button", name="More tools").click()
+    page.get_by_role("button", name=name).click()
+    frame(page)
+
+
+def saved(page, kind):
+    page.get_by_role("button", name="More tools").click()
+    return download(page, f"Save {kind}").path().read_bytes()
+
+
+def sums(page):
+    return page.locator(".dl-arithmetic tbody tr")
+
+
+def labels(page, panel):
+    return page.locator(f"[data-panel={panel}] .dl-over text")
 
 
 @pytest.mark.parametrize("lesson", LESSONS)
@@ -16,8 +66,10 @@ def test_the_picture_follows_a_drag_without_the_server(visit, lesson):
     sent = []
     page = visit(lesson, prepare=lambda page: page.on("websocket", lambda ws: ws.on("framesent", sent.append)))
     settle(page)
-    desk = page.locator(".dl-desk").bounding_box()
-    assert desk["y"] + desk["height"] <= 768
+    controls = page.locator(".dl-controls").bounding_box()
+    assert controls["y"] + controls["height"] <= 768
+    for chart in page.locator(".dl-over svg").all():
+        assert chart.evaluate(COVERED) == []
     sent.clear()
     hold(page, 0.05)
     slow = picture(page, "landscape"), card(page).inner_text()
@@ -29,9 +81,9 @@ def test_the_picture_follows_a_drag_without_the_server(visit, lesson):
     assert not sent
     value, words = slider(page).get_attribute("aria-valuetext"), card(page).locator(".dl-evidence").inner_text()
     page.mouse.up()
-    expect_link(page, **{"rate_a" if lesson == "learning_rate" else "rate": value})
+    expect_link(page, **{"rate_b" if lesson == "learning_rate" else "rate": value})
     expect(card(page).locator(".dl-evidence")).to_have_text(words)
-    expect(page.locator(".dl-box").first).to_have_value(value)
+    expect(page.locator(".dl-box:visible").first).to_have_value(value)
 
 
 def test_it_plays_once_unless_motion_is_reduced(visit):
@@ -46,16 +98,20 @@ def test_it_plays_once_unless_motion_is_reduced(visit):
 
 def test_stepping_by_keys_and_buttons_shows_the_arithmetic(visit):
     page = visit(FOUR_STEPS)
-    sums, before = page.locator(".dl-arithmetic"), picture(page, "losses")
+    before = picture(page, "losses")
+    expect(sums(page)).to_have_text("θ₁ = 1 − 0.4 × 2 = 0.2")
+    expect(page.locator(".dl-arithmetic thead")).to_have_text(re.compile("position.*rate.*slope"))
     page.keyboard.press("ArrowLeft")
+    expect(sums(page)).to_have_text("θ₄ = 0.008 − 0.4 × 0.016 = 0.0016")
     page.get_by_role("button", name="Step back").click()
-    expect(sums).to_have_text("θ₂ = 0.2 − 0.4 × 0.4 = 0.04")
+    expect(sums(page)).to_have_text("θ₃ = 0.04 − 0.4 × 0.08 = 0.008")
     assert picture(page, "losses") != before
-    page.get_by_role("slider", name="Step").fill("0")
-    expect(sums).to_have_text("θ₀ = 1")
-    page.locator("figcaption").first.click()
     page.keyboard.press("Space")
-    expect(sums).to_have_text("θ₄ = 0.008 − 0.4 × 0.016 = 0.0016")
+    expect(page.locator(".dl-counter")).to_have_text("Step 4 of 4")
+
+    page = visit("learning_rate")
+    page.keyboard.press("ArrowLeft")
+    expect(sums(page)).to_have_text("x₅₀ ≈ 0 − 0.05 × 0 = 0")
 
 
 def test_keys_and_the_box_set_the_rate(visit):
@@ -66,7 +122,7 @@ def test_keys_and_the_box_set_the_rate(visit):
     enter(box(page), "1/8")
     expect_link(page, rate="0.125")
     expect(slider(page)).to_have_attribute("aria-valuetext", "0.125")
-    expect(page.locator(".dl-arithmetic")).to_contain_text("− 0.125 ×")
+    expect(sums(page)).to_have_text("x₁ = 10 − 0.125 × 20 = 7.5")
     enter(box(page), "-2")
     expect(page.get_by_role("alert")).to_contain_text("above 0")
     expect(box(page)).to_have_value("-2")
@@ -129,16 +185,18 @@ def test_dragging_the_start_on_contours(visit):
 
 def test_remedies_are_one_click(visit):
     page = visit("learning_rate")
-    cards = page.locator(".dl-card")
-    assert [each.get_attribute("data-tone") for each in cards.all()] == ["slow", "converged", "oscillating", "diverged"]
-    for index, label in ((2, "Redo from step"), (3, "Try"), (0, "Try")):
-        cards.nth(index).get_by_role("button", name=label).click()
-        expect(cards.nth(index)).to_have_attribute("data-tone", "converged")
+    tabs = page.locator(".dl-tab")
+    assert [each.get_attribute("data-tone") for each in tabs.all()] == ["slow", "converged", "oscillating", "diverged"]
+    expect(page.locator(".dl-key")).to_have_text("SlowConvergedOscillatingDiverged")
+    for index, label in ((3, "Try"), (0, "Try"), (2, "Redo from step")):
+        tabs.nth(index).click()
+        card(page).get_by_role("button", name=label).press("Enter")
+        expect(tabs.nth(index)).to_have_attribute("data-tone", "converged")
         settle(page)
+        expect(card(page)).to_be_focused()
     assert link(page)["rate_c"] == "0.4"
-    expect(cards.nth(2)).to_contain_text("After step 1 the rate is")
     slider(page, "Learning rate C").press("ArrowRight")
-    expect(cards.nth(2)).to_have_attribute("data-tone", "oscillating")
+    expect(card(page)).to_have_attribute("data-tone", "oscillating")
     expect_link(page, rate_c="0.45")
     assert "redo_c" not in link(page)
 
@@ -204,10 +262,10 @@ def test_the_3d_view_turns_while_a_run_plays(visit):
 def test_a_saved_picture_is_turned_as_the_view_is(visit):
     page = visit("surfaces?solid=1")
     eye(page)
-    unturned = download(page, "Save PNG").path().read_bytes()
-    assert download(page, "Save PNG").path().read_bytes() == unturned
+    unturned = saved(page, "PNG")
+    assert saved(page, "PNG") == unturned
     turn(page)
-    assert download(page, "Save PNG").path().read_bytes() != unturned
+    assert saved(page, "PNG") != unturned
 
 
 def test_a_runaway_leaves_the_3d_landscape_in_view(visit):
@@ -223,7 +281,7 @@ def test_a_fair_race(visit):
     page.get_by_role("switch", name="Race").check()
     expect(page.locator(".dl-card")).to_have_count(6)
     expect(page.locator(".dl-card", has_text="AdaGrad")).to_contain_text("Slow")
-    expect(page.locator(".dl-ticks")).to_contain_text("= 0.5")
+    expect(page.locator(".dl-ticks")).to_contain_text("Cannot settle above 0.5")
     page.get_by_role("button", name="Give each its best rate").click()
     expect(page.locator(".dl-card", has_text="AdaGrad")).to_contain_text("Converged")
     page.get_by_role("button", name="Adam").click()
@@ -267,3 +325,97 @@ def test_plotly_takes_over_from_every_sketch(visit):
     expect(page.locator("[data-panel=landscape] .xtick", has_text="50")).to_be_visible()
     expect(page.locator(".dl-sketch")).to_have_count(0)
     expect(page.locator(".dl-plot .main-svg .xaxislayer-above")).to_have_count(2)
+
+
+def test_what_we_use_of_plotly_is_still_there(visit):
+    """`plotly.js` is the one file that relies on these."""
+    page = visit("surfaces")
+    expect(page.locator(".dl-sketch")).to_have_count(0)
+    for name in ("overplot", "gridlayer", "nsewdrag", "modebar"):
+        expect(page.locator(f".dl-plot .{name}").first).to_be_attached()
+    for panel in page.locator(".dl-panel").all():
+        theirs, ours = (panel.locator(layer).bounding_box() for layer in (".nsewdrag", ".dl-over"))
+        assert ours == pytest.approx(theirs, abs=1)
+    page.get_by_role("switch", name="3-D").check()
+    eye(page)
+    expect(page.locator(".gl-container canvas").first).to_be_visible()
+    probe = "plot => { const s = plot._fullLayout.scene._scene; return s.glplot.gl && s.camera.view.getMode() }"
+    page.wait_for_function(
+        f"plot => ({probe})(plot) === 'turntable'", arg=page.locator(".dl-plot").first.element_handle()
+    )
+
+
+def test_a_saved_picture_says_what_it_shows(visit):
+    page = visit("learning_rate")
+    drawing = saved(page, "SVG")
+    words = "\n".join(ET.fromstring(drawing).itertext())
+    for wanted in ("J(x) = x^2+4ln(cosh(2x))", "Learning rate C = 0.4", "Loss at each step", "D: Diverged", "Loss J"):
+        assert wanted in words
+    pixels = np.array(Image.open(io.BytesIO(saved(page, "PNG"))).convert("RGB"))
+    assert pixels.shape == (1440, 2560, 3)
+    for tab in page.locator(".dl-tab svg").all():
+        colour = [int(part) for part in re.findall(r"\d+", tab.evaluate("svg => getComputedStyle(svg).color"))]
+        assert (pixels[250:1100] == colour).all(axis=-1).sum() > 300
+
+    tool(page, "Hide the outcome")
+    assert b"Diverged" not in saved(page, "SVG")
+
+    page.set_content(drawing.decode())
+    boxes = page.locator("text").evaluate_all("texts => texts.map(text => text.getBoundingClientRect().toJSON())")
+    for a, b in combinations(boxes, 2):
+        across = min(a["right"], b["right"]) - max(a["left"], b["left"])
+        assert across <= 0 or min(a["bottom"], b["bottom"]) - max(a["top"], b["top"]) < 8
+
+
+def test_a_pin_does_not_show_a_hidden_outcome(visit):
+    page = visit("descent?hide=1")
+    unpinned = set(picture(page).split(","))
+    tool(page, "Pin this run")
+    assert set(picture(page).split(",")) == unpinned
+    page.get_by_role("button", name="Reveal").click()
+    expect(card(page)).to_contain_text("Converged")
+    expect(page.locator(".dl-line[stroke-dasharray*=' ']").first).to_have_attribute("d", re.compile("L.*L"))
+
+
+def test_the_dial_turns_and_reads_out_the_slope(visit):
+    page = visit("surfaces")
+    readouts = page.locator(".dl-over text", has_text="slope")
+    expect(readouts).to_have_text(["slope −9"] * 2)
+    page.get_by_role("button", name="∇J", exact=True).click()
+    expect(readouts).to_have_text(["slope 13.45"] * 2)
+    ring = page.locator(".dl-handle .dl-dots").bounding_box()
+    page.locator(".dl-knob .dl-dots").first.hover()
+    page.mouse.down()
+    page.mouse.move(ring["x"] + ring["width"] / 2, ring["y"] - 60)
+    page.mouse.up()
+    expect(readouts).to_have_text(["slope −10"] * 2)
+    expect(slider(page, "Direction")).to_have_attribute("aria-valuetext", "90°")
+    assert link(page).get("start", "-4.5,-2.5") == "-4.5,-2.5"
+    assert labels(page, "landscape").filter(has_text=re.compile(r"^[\d.]+$")).count() >= 3
+
+
+def test_pointing_at_a_name_brings_its_runner_forward_but_wins_no_challenge(visit):
+    page = visit("surfaces?race=1&challenge=1")
+    page.get_by_role("button", name="Adam").hover()
+    expect(labels(page, "losses").and_(page.locator("[opacity='1']"))).to_have_text(["Adam"])
+    page.get_by_role("button", name="Adam").dispatch_event("click")
+    settle(page)
+    assert "optimizer" not in link(page)
+
+
+def test_without_a_server_a_typed_rate_goes_to_the_nearest_stop(visit):
+    page = visit("descent")
+    page.evaluate(
+        "[...document.querySelectorAll('*')].find(node => node.descentLab).descentLab.player.edits.post = null"
+    )
+    for typed in ("0.31", "nonsense"):
+        enter(box(page), typed)
+        expect(box(page)).to_have_value("0.3")
+        expect(page.locator(".dl-player")).to_have_attribute("data-stale", "false")
+
+
+def test_on_a_phone_the_figure_and_its_slider_are_on_screen_together(visit):
+    page = visit("learning_rate", **PHONE)
+    chart, rail = page.locator(".dl-panel").first.bounding_box(), slider(page).bounding_box()
+    assert 0 < chart["y"] < rail["y"] + rail["height"] <= 800
+    assert page.locator(".dl-player").evaluate("player => player.scrollWidth <= player.clientWidth")

@@ -38,7 +38,7 @@ export class Arithmetic {
     const numbers = Array.prototype.slice.call(row, shown * width, (shown + 1) * width);
     const step = stepsOf(run)[shown] + 1;
     const title = fill(step === 1 ? words.firstStep : words.nextStep, { step });
-    say(this.title, [run.runner.name, title, numbers[width - 1] && words.undone].filter(Boolean).join("\n"));
+    say(this.title, [run.runner.name, title, numbers[width - 1] && words.undone].filter(Boolean).join(" · "));
     const names = { ...words, slope: run.batch.steered ? words.direction : words.slope };
     for (const [i, part] of PARTS.entries()) say(this.head.children[i], Object(names)[part] ?? "");
     for (const [i, [{ node }, symbol]] of this.lines.pair(run.batch.symbols, (_, i) => String(i)).entries()) {

@@ -58,6 +58,7 @@ export class CardView extends RunView {
   name = make("button", { type: "button", class: "dl-runner" });
   text = make("span", { class: "dl-evidence" });
   advice = make("span", { class: "dl-advice" });
+  note = make("span", { class: "dl-note" });
   remedy = make("button", { type: "button", class: "dl-remedy" });
 
   /** @param {Player} player */
@@ -66,24 +67,25 @@ export class CardView extends RunView {
     this.node.append(
       this.sample,
       this.name,
-      make("p", {}, this.title, " ", this.text, " ", this.advice, " ", this.remedy),
+      make("p", {}, this.title, " ", this.text, " ", this.advice, " ", this.remedy, this.note),
     );
   }
 
   /** @param {string} id @param {Run} run @param {number} rank */
   draw(id, run, rank) {
     const [{ runner, batch, stale }, { player }, card] = [run, this, cardOf(run)];
-    const remedy = batch === runner.reel && !stale && player.edits.post ? runner.remedy : null;
+    const remedy = batch === runner.own && !stale && player.edits.post ? runner.remedy : null;
     const choose = player.edits.post && runner.choose;
     this.drawRun(id, run, rank);
     set(this.node, { "data-named": Boolean(runner.name) });
     set(this.name, { "aria-pressed": id === player.focus && Boolean(choose), "aria-disabled": !choose });
     say(this.text, card.text);
-    say(this.advice, remedy?.alone ? "" : card.advice);
+    say(this.advice, card.advice);
+    say(this.note, card.note ?? "");
     say(this.name, runner.name);
     say(this.remedy, remedy?.label ?? "");
     this.name.onclick = () => choose && player.commit(choose);
-    set(this.remedy, { "data-cures": remedy?.cures !== false });
+    set(this.remedy, { "data-cures": Boolean(remedy?.cures) });
     this.remedy.toggleAttribute("hidden", !remedy);
     this.remedy.onclick = () => {
       this.node.focus({ preventScroll: true }); // the button is about to go

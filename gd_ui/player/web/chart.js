@@ -18,9 +18,10 @@ export class Chart {
       this.draw(this.items);
     },
   );
-  title = make("figcaption");
+  title = make("b");
+  hint = make("span");
   frame = make("div", { class: "dl-frame" }, this.overlay.under, this.plot.node, this.overlay.over);
-  node = make("figure", { class: "dl-panel" }, this.title, this.frame);
+  node = make("figure", { class: "dl-panel" }, make("figcaption", {}, this.title, " ", this.hint), this.frame);
   /** @type {Item[]} */
   items = [];
   /** @type {any[]} what the Plotly figure was last drawn from */
@@ -54,6 +55,7 @@ export class Chart {
   show(panel) {
     this.panel = panel;
     say(this.title, panel.title);
+    say(this.hint, panel.hint);
     set(this.node, { style: `flex-grow:${panel.weight}`, "data-panel": panel.name, "data-spoiler": panel.spoiler });
     set(this.node, { "data-pointer": Boolean(panel.pointer) });
   }

@@ -26,7 +26,7 @@ export class Edits {
     // Without a server, a run can follow only one of its sweeps away from where it was saved.
     for (const moved of this.post ? [] : sliders.filter(({ setting }) => setting in changes)) {
       for (const other of sliders) {
-        if (moved.runners.some((id) => other.runners.includes(id) && other.reels[id] !== moved.reels[id]))
+        if (moved.runners.some((id) => other.runners.includes(id) && other.sweeps[id] !== moved.sweeps[id]))
           this.pending.delete(other.setting);
       }
     }
@@ -86,18 +86,18 @@ export class Edits {
    * @param {Scene} scene @param {string} id @returns {Run} */
   run({ runners, sliders }, id) {
     const runner = runners[id];
-    const own = { runner, batch: runner.reel, stop: 0, stale: false };
+    const own = { runner, batch: runner.own, stop: 0, stale: false };
     const sweeps = [...this.pending].flatMap(([name, { value }]) => {
       const slider = sliders.find(({ setting }) => setting === name);
       if (name === "hide" || (slider && (slider.value === value || !slider.runners.includes(id)))) return [];
-      return [slider?.reels[id]];
+      return [slider?.sweeps[id]];
     });
     if (!sweeps.length) return own;
     const [batch] = sweeps;
     if (!batch || sweeps.some((other) => other !== batch)) return { ...own, stale: true };
     // Several sliders may share one sweep, over the grid of their stops.
     const offsets = sliders
-      .filter((slider) => slider.reels[id] === batch)
+      .filter((slider) => slider.sweeps[id] === batch)
       .map(({ setting, value, swept, stride }) => (stride ?? 1) * swept.indexOf(this.value(setting, value)));
     if (offsets.some((offset) => offset < 0)) return { ...own, stale: true };
     return { ...own, batch, stop: offsets.reduce((sum, offset) => sum + offset) };

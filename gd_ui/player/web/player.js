@@ -12,8 +12,6 @@ import { hasWebGL } from "./plotly.js";
 import { DialView, keyOf, nearest, SliderView, SwitchView } from "./sliders.js";
 import { Theme } from "./theme.js";
 
-const INTERIM_WORDS = { more: "More tools", drawing: "Save SVG", firstStep: "Step 1", nextStep: "Step {step}" };
-
 export class Player {
   listening = new AbortController();
   playback = new Playback(() => this.redraw());
@@ -132,14 +130,12 @@ export class Player {
   /** @param {Scene} scene */
   show(scene) {
     const another = scene.session === this.scene.session && scene.showing !== this.scene.showing;
-    scene.words.more ??= Object.assign(scene.words, INTERIM_WORDS).more;
-    if (scene.layout === "columns") scene.layout = "tabs";
     this.scene = scene;
     this.edits.confirm(scene);
     set(this.node, { "data-layout": scene.layout, "data-without": scene.without?.join(" ") ?? "" });
     set(this.node, { "data-offline": !this.edits.post, "data-alone": scene.greeted === false });
     const panels = scene.panels.map((panel) =>
-      panel.flat && !hasWebGL() ? { ...panel.flat, title: scene.words.flat } : panel,
+      panel.flat && !hasWebGL() ? { ...panel.flat, hint: scene.words.flat } : panel,
     );
     // Axes keep still under a dragged start.
     if (!this.held) for (const [chart, panel] of this.charts.pair(panels, ({ name }) => name)) chart.show(panel);

@@ -63,7 +63,8 @@ function text(words, x, y, size, room, theme, colour, weight = 400) {
 function legendOf({ runs, hidden }, theme) {
   const all = Object.values(runs);
   const across = all.length > 4 ? 2 : 1;
-  const top = HEIGHT - 16 - ROW * Math.ceil(all.length / across);
+  const notes = all.flatMap((run) => (!hidden && cardOf(run).note ? cardOf(run).note.split("\n") : []));
+  const top = HEIGHT - 16 - ROW * (Math.ceil(all.length / across) + notes.length);
   const legend = all.flatMap((run, i) => {
     const [x, y] = [MARGIN + ((i % across) * ROOM) / across, top + ROW * Math.floor(i / across) + 14];
     const { name, dash, colour } = run.runner;
@@ -75,7 +76,10 @@ function legendOf({ runs, hidden }, theme) {
     set(sample, { "stroke-dasharray": dashArray(dash, 3) });
     return words ? [sample, text(words, x + 46, y, 16, ROOM / across - 56, theme, "ink")] : [];
   });
-  return { legend, top };
+  const noted = notes.map((note, i) =>
+    text(note, MARGIN + 46, HEIGHT - 2 - ROW * (notes.length - i), 16, ROOM - 46, theme, "muted"),
+  );
+  return { legend: [...legend, ...noted], top };
 }
 
 /** A chart drawn again out of sight, zoomed or turned as it is on screen.

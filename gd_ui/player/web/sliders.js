@@ -72,7 +72,7 @@ export class SliderView {
     set(this.range, { max: stops.length - 1, "aria-label": label });
     set(this.box, { "aria-label": fill(this.player.scene.words.exact, { name: label }) });
     set(this.node, { "data-setting": slider.setting, "data-ticks": ticks.length > 0 || slider.setting !== "start" });
-    this.range.disabled = this.box.disabled = !this.player.edits.post && !Object.keys(slider.reels).length;
+    this.range.disabled = this.box.disabled = !this.player.edits.post && !Object.keys(slider.sweeps).length;
   }
 
   draw() {

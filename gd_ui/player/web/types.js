@@ -3,11 +3,11 @@
  *
  * @typedef {Record<string, string>} Changes  settings, written as in a link
  * @typedef {{rows: ArrayLike<number>[], width: number}} Column  per stop: frames × width numbers
- * @typedef {{tone: string, title: string, text: string, advice: string, score: number}} Card
+ * @typedef {{tone: string, title: string, text: string, advice: string, note: string, score: number}} Card
  * @typedef {{frames: ArrayLike<number>, columns: Record<string, Column>, cards: Card[], symbols: string[],
  *   steered: boolean}} Batch  a runner's runs, one for each stop of a slider
- * @typedef {{label: string, changes: Changes, alone?: boolean, cures?: boolean}} Action
- * @typedef {{reel: Batch, ground: string, name: string, colour: string, dash: string, setting: string,
+ * @typedef {{label: string, changes: Changes, cures: boolean}} Action
+ * @typedef {{own: Batch, ground: string, name: string, colour: string, dash: string, setting: string,
  *   remedy: ?Action, choose: ?Changes}} Runner
  * @typedef {string | Record<string, ArrayLike<number>>} Place
  * @typedef {{runner: string, span: "trail" | "path" | "ball" | "now" | "dial" | "cells", x: Place, y: Place, z?: Place,
@@ -16,13 +16,13 @@
  *   palette?: string[], box?: number[]}} Mark
  * @typedef {{setting: string, adds: boolean, value: string, size: number}} Pointer
  * @typedef {{data: any[], layout: any, labels?: {text: string, x: number[], y: number[]}[]}} Figure
- * @typedef {{name: string, title: string, figure: Figure, marks: Mark[], weight: number, pointer: ?Pointer,
+ * @typedef {{name: string, title: string, hint: string, figure: Figure, marks: Mark[], weight: number, pointer: ?Pointer,
  *   flat: ?Panel, spoiler: boolean}} Panel
  * @typedef {{setting: string, label: string, value: string, stops: string[], swept: string[], tones: string[],
- *   ticks: {at: number, label: string}[], reels: Record<string, Batch>, runners: string[], stride?: number}} Slider
+ *   ticks: {at: number, label: string}[], sweeps: Record<string, Batch>, runners: string[], stride?: number}} Slider
  * @typedef {{setting: string, label: string, on: boolean}} Switch
  * @typedef {{label: string, stops: string[], named: string[]}} Dial
- * @typedef {{page: string, link: Changes, greeted: boolean, recalled: boolean, presenting: boolean, session: string,
+ * @typedef {{page: string, greeted: boolean, presenting: boolean, session: string,
  *   ack: number, showing: number, words: Record<string, string>, panels: Panel[], runners: Record<string, Runner>,
  *   sliders: Slider[], switches: Switch[], dial: ?Dial, layout: string, without?: string[], autoplay?: boolean,
  *   caption?: string, focus: string, hidden: boolean, rejected?: Changes}} Scene

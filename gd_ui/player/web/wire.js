@@ -33,15 +33,3 @@ export class Receiver {
     return unpack(scene, (key) => parts.get(key));
   }
 }
-
-/** Keep each lesson's link in the tab, so that a reload or a restarted server loses none.
- * @param {import("./types.js").Scene} scene @returns {object} */
-export function remember({ page, link, recalled }) {
-  try {
-    const links = JSON.parse(sessionStorage.descentLab ?? "{}");
-    if (recalled) sessionStorage.descentLab = JSON.stringify({ ...links, [page]: link });
-    return links;
-  } catch {
-    return {}; // some embedded frames have no storage
-  }
-}

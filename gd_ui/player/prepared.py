@@ -11,14 +11,14 @@ from gd_core.explore.rounding import even_stops
 from gd_core.explore.survey import Window
 from gd_ui.charts.columns import Columns
 from gd_ui.charts.packing import Part
-from gd_ui.charts.scene import Mark, Panel, Runner, Scene, Slider
+from gd_ui.charts.scene import Mark, Panel, Place, Runner, Scene, Slider
 from gd_ui.compute import limits, survey, sweeps
 from gd_ui.compute.cache import cached
 from gd_ui.compute.sweeps import Sweep, Trial
-from gd_ui.player.reels import Cut, Reel, reel
+from gd_ui.player.batches import Contents, PackedBatch, pack_batch
 from gd_ui.player.words import words
 from gd_ui.text.i18n import _
-from gd_ui.text.numerals import exact, number
+from gd_ui.text.numerals import exact, number, symbol
 from gd_ui.text.verdicts import action
 
 DRAG_FRAMES = 120  # the most frames of a run while the hand is moving
@@ -32,8 +32,8 @@ def _remedy(own: Sweep, stop: int, others: Sweep, window: Window, offered: froze
     return remedy(sweeps.run(own)[stop], sweeps.run(others), starts.reshape(-1, len(window)), offered)
 
 
-class Projector:
-    """Prepares one scene.
+class PreparedScene:
+    """A scene with its runs.
 
     A draft has no sweeps, so that it can follow a dragged start quickly. Without hints, sliders are not painted,
     the start is fixed and no remedy is offered. A remedy changes only the page's `settings`.
@@ -50,7 +50,7 @@ class Projector:
             slider.setting: not draft and self._most_stops(slider) >= limits.FEWEST_STOPS for slider in scene.sliders
         }
         marks = [mark for panel in scene.panels for mark in _marks(panel)]
-        self.cuts = {runner.id: self._cut(runner, marks) for runner in scene.runners}
+        self.contents = {runner.id: self._contents(runner, marks) for runner in scene.runners}
 
     def describe(self, page: str, *, hidden: bool = False, saved: bool = False) -> dict[str, object]:
         """The scene as `web/types.js` has it, but for the `Exchange`."""
@@ -61,6 +61,10 @@ class Projector:
             "hidden": hidden,
             "words": words(),
             "layout": scene.layout,
+            "without": scene.without,
+            "autoplay": scene.autoplay,
+            "caption": scene.caption or _formula(self.focus.trial.f),
+            "dial": scene.dial,
             "focus": self.focus.id,
             "panels": [_packed(panel if movable else _fixed(panel)) for panel in scene.panels],
             "runners": {runner.id: self._runner(runner) for runner in scene.runners},
@@ -103,24 +107,31 @@ class Projector:
     def run_in_focus(self) -> gd.Run:
         return self.run(self.focus)
 
-    def _own_reel(self, runner: Runner) -> Reel:
+    def _own_batch(self, runner: Runner) -> PackedBatch:
         sweep, stop = self.own(runner)
-        return reel(sweep, stop, self.cuts[runner.id], min(max(OWN_POINTS // sweep.balls, 30), self.most_frames))
+        frames = min(max(OWN_POINTS // sweep.balls, 30), self.most_frames)
+        return pack_batch(sweep, stop, self.contents[runner.id], frames, self.sweep(runner) if self.hints else None)
+
+    def _swept_batch(self, runner: Runner, slider: Slider, frames: int) -> PackedBatch:
+        sweep = _varied(runner, slider).vary(slider.setting, self.stops[slider.setting])
+        rates = sweep if self.hints and slider.setting != "start" else None
+        return pack_batch(sweep, None, self.contents[runner.id], frames, rates)
+
+    def _offered(self, runner: Runner) -> frozenset[str]:
+        """What the student can change of this run."""
+        names = {"steps": "steps", "start": "start", "standardise": "standardise", "redo": _redo_setting(runner)}
+        return frozenset({"rate", *(name for name, setting in names.items() if setting in self.settings)})
 
     def _runner(self, runner: Runner) -> dict[str, object]:
-        sweep, cure, redo_setting = self.sweep(runner), None, runner.setting.replace("rate", "redo")
+        sweep, cure = self.sweep(runner), None
         if self.hints and sweep and sweep.balls == 1 and self.scene.layout != "board":
-            cure = _remedy(
-                *self.own(runner),
-                sweep,
-                self.scene.window,
-                frozenset({*self.settings, "rate", *["redo"] * (redo_setting in self.settings)}),
-            )
+            cure = _remedy(*self.own(runner), sweep, self.scene.window, self._offered(runner))
         return {
-            **{name: getattr(runner, name) for name in ("name", "colour", "dash", "choose")},
+            **{name: getattr(runner, name) for name in ("name", "colour", "dash", "setting")},
+            "choose": runner.choose if self.hints else None,
             "ground": runner.trial.f.ground,
-            "reel": self._own_reel(runner).part,
-            "remedy": cure and action(cure, self.run(runner), runner.setting, redo_setting),
+            "own": self._own_batch(runner).part,
+            "remedy": cure and action(cure, self.run(runner), runner.setting, _redo_setting(runner)),
         }
 
     def _slider(self, slider: Slider) -> dict[str, object]:
@@ -130,15 +141,13 @@ class Projector:
         balls = sum(len(runner.trial.starts) for runner in driven)
         points = SWEEP_POINTS * (2.3 if balls > 2 else 0.7 if "start" in self.stops else 1)
         frames = min(max(int(points / (len(swept) * balls)), 16), DRAG_FRAMES)
-        reels = {
-            runner.id: reel(_varied(runner, slider).vary(slider.setting, swept), None, self.cuts[runner.id], frames)
-            for runner in driven
-            if self.live[slider.setting]
+        batches = {
+            runner.id: self._swept_batch(runner, slider, frames) for runner in driven if self.live[slider.setting]
         }
         focus = self.focus if self.focus in driven else driven[0]
-        tones = list(reels[focus.id].tones) if reels and self.hints else []
+        tones = list(batches[focus.id].tones) if batches and self.hints else []
         if tones and value not in swept:
-            tones.insert(stops.index(value), self._own_reel(replace(focus, trial=_varied(focus, slider))).tones[0])
+            tones.insert(stops.index(value), self._own_batch(replace(focus, trial=_varied(focus, slider))).tones[0])
         return {
             "setting": slider.setting,
             "label": slider.label,
@@ -147,20 +156,22 @@ class Projector:
             "swept": _spelt(swept),
             "tones": Part.of(tones),
             "ticks": self._ticks(slider, focus, stops) if self.hints else [],
-            "reels": {name: each.part for name, each in reels.items()},
+            "sweeps": {name: each.part for name, each in batches.items()},
             "runners": [runner.id for runner in driven],
         }
 
     def _most_stops(self, slider: Slider) -> int:
         driven = self.driven(slider)
         trial, balls = driven[0].trial, sum(len(runner.trial.starts) for runner in driven)
-        sweeps = len({each.setting == "start" for each in self.scene.sliders})
+        kinds = len({each.setting == "start" for each in self.scene.sliders})
         return min(
-            limits.most_stops(trial.f, balls * sweeps, trial.plan.steps), 100 if balls < 3 else 64 if balls < 50 else 32
+            limits.most_stops(trial.f, balls * kinds, trial.plan.steps), 100 if balls < 3 else 64 if balls < 50 else 32
         )
 
     def _stops(self, slider: Slider) -> tuple[float, ...]:
         """Round values. Sliders of one kind share them, and so share one sweep."""
+        if slider.stops:
+            return slider.stops
         most, window = self._most_stops(slider), self.scene.window
         most = most if most >= limits.FEWEST_STOPS else 100
         if slider.setting == "start":
@@ -169,29 +180,41 @@ class Projector:
 
     def _ticks(self, slider: Slider, focus: Runner, stops: tuple[float, ...]) -> list[dict[str, object]]:
         ticks, trial = slider.ticks, _varied(focus, slider)
-        if ticks is None and slider.setting != "start" and trial.plan.plain and trial.plan.steady:
-            limit = survey.nearest_limit(trial, self.scene.window, self.run(focus).verdict.minimum)
-            ticks = {limit: _("2/curvature at the minimum = {limit}", limit=number(limit, 3))}
+        if ticks is None and slider.setting != "start":
+            plain_limit = survey.nearest_limit(trial, self.scene.window, self.run(focus).verdict.minimum)
+            if plain_limit and (limit := trial.plan.limit(curvature=2 / plain_limit)):
+                ticks = {limit: _("Cannot settle above {limit}", limit=number(limit, 3))}
         return [
             {"at": float(np.interp(np.log(value), np.log(stops), range(len(stops)))), "label": label}
             for value, label in (ticks or {}).items()
             if stops[0] <= value <= stops[-1]
         ]
 
-    def _cut(self, runner: Runner, marks: list[Mark]) -> Cut:
-        places = [place for mark in marks if mark.runner == runner.id for place in (mark.x, mark.y, mark.z) if place]
+    def _contents(self, runner: Runner, marks: list[Mark]) -> Contents:
+        places = [place for mark in marks if mark.runner == runner.id for place in _places(mark)]
         names = {name for place in places for name in ([place] if isinstance(place, str) else place)}
         names |= {"step"} | {"group" for mark in marks if mark.runner == runner.id and mark.group is not None}
-        if runner.trial.key == self.focus.trial.key or self.scene.layout == "columns":
+        if (runner.id == self.focus.id or self.scene.layout == "tabs") and "arithmetic" not in self.scene.without:
             names.add("arithmetic")
-        return Cut(
-            runner.columns or Columns, self.scene.window, tuple(sorted(names - {"1"})), self.scene.layout == "board"
-        )
+        columns, brief = tuple(sorted(names - {"1"})), self.scene.layout == "board"
+        return Contents(runner.columns or Columns, self.scene.window, columns, brief, self._offered(runner))
 
 
 @cached
 def _spelt(stops: tuple[float, ...]) -> Part:
     return Part.of([exact(stop) for stop in stops])
+
+
+def _redo_setting(runner: Runner) -> str:
+    return runner.setting.replace("rate", "redo")
+
+
+def _formula(f: gd.Objective) -> str:
+    return f"J({', '.join(map(symbol, f.variables))}) = {f.text}" if isinstance(f, gd.Formula) else ""
+
+
+def _places(mark: Mark) -> list[Place]:
+    return [place for place in (mark.x, mark.y, mark.z, mark.value) if place]
 
 
 def _marks(panel: Panel) -> Iterator[Mark]:
@@ -208,7 +231,7 @@ def _fixed(panel: Panel) -> Panel:
     if panel.pointer is None:
         return replace(panel, flat=panel.flat and _fixed(panel.flat))
     return replace(
-        panel, title=_("The landscape"), pointer=None, marks=[mark for mark in panel.marks if not mark.handle]
+        panel, hint="", pointer=None, marks=[mark for mark in panel.marks if not mark.handle or mark.span == "dial"]
     )
 
 
