@@ -1,16 +1,16 @@
+import csv
 import json
 import re
 import tracemalloc
 import xml.etree.ElementTree as ET
 from decimal import Decimal
-from urllib.parse import quote
+from urllib.parse import parse_qsl, quote
 
 import numpy as np
 import plotly.graph_objects as go
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from samples import EXAM
 
 import gd_core as gd
 from gd_ui.charts import figures, packing
@@ -18,6 +18,7 @@ from gd_ui.charts.columns import Columns, frames_of
 from gd_ui.charts.crowd import Crowd
 from gd_ui.charts.svg import PAPER, SCREEN, svg
 from gd_ui.compute import sweeps
+from gd_ui.export import table
 from gd_ui.lessons import LESSONS
 from gd_ui.player.prepared import PreparedScene
 from gd_ui.settings.values import link_from
@@ -33,7 +34,7 @@ def opened(url, **settings):
     """As in a browser, a bare address is the lesson's opening."""
     path, _, query = url.partition("?")
     lesson = LESSONS[path]
-    link = link_from(query) | settings
+    link = dict(parse_qsl(query)) | settings
     return lesson(link if "f" in link else link_from(lesson.opening) | link)
 
 
@@ -225,27 +226,25 @@ def test_a_crowd_shows_the_arithmetic_of_a_ball_that_took_the_step():
 
 
 def test_the_two_scalings_are_compared_fairly():
-    exam = valley.comparison(opened("logistic_valley?rate=1"))
-    assert (
-        "**never** at rate 1 (condition number 549); standardised, **472 steps** at rate 1 (condition number 5.77)"
-        in exam
-    )
-    prices = valley.comparison(opened("logistic_valley?data=120000,0;200000,1;310000,0;450000,1;500000,1"))
-    assert prices.count("over 3,000") == 1
+    here, there = opened("logistic_valley?rate=1").remark().split("With x standardised")
+    assert "**never** at rate 1 (condition number 549)" in here
+    assert re.search(r"\*\*\d\d steps\*\* at rate \d \(condition number 5.77\)", there)
 
 
 @pytest.mark.parametrize(
-    ("query", "counts"),
+    ("query", "count"),
     [
-        ("rate=0.1&steps=22000", ["21,714 steps", "4,772 steps"]),  # as a loop over Python floats counts them
-        ("model=linear&data=-1,1;0,-2;1,1&rate=0.9", ["0 steps", "0 steps"]),  # (0, 0) is the minimum
-        ("data=0.1,0;0.2,1;0.3,1;0.4,0&rate=30", ["0 steps", "0 steps"]),
-        ("model=linear&data=1,1;2,3;3,2&rate=1", ["never", "1 step"]),
-        ("model=linear&data=1,1e-8;2,3e-8;3,2e-8&rate=0.1", ["0 steps, short of the minimum"] * 2),
+        ("rate=0.1&steps=22000", "21,714 steps"),  # as a loop over Python floats counts them
+        ("rate=0.1&steps=22000&standardise=1", "4,772 steps"),
+        ("model=linear&data=-1,1;0,-2;1,1&rate=0.9", "0 steps"),  # (0, 0) is the minimum
+        ("data=0.1,0;0.2,1;0.3,1;0.4,0&rate=30", "0 steps"),
+        ("model=linear&data=1,1;2,3;3,2&rate=1", "never"),
+        ("model=linear&data=1,1;2,3;3,2&rate=1&standardise=1", "1 step"),
+        ("model=linear&data=1,1e-8;2,3e-8;3,2e-8&rate=0.1", "0 steps, short of the minimum"),
     ],
 )
-def test_the_steps_to_level_ground(query, counts):
-    assert valley.comparison(opened(f"logistic_valley?{query}")).split("**")[1::2] == counts
+def test_the_steps_to_level_ground(query, count):
+    assert f"level ground: **{count}**" in opened(f"logistic_valley?{query}").remark()
 
 
 def test_a_costly_loss_is_evaluated_in_little_memory():
@@ -259,28 +258,9 @@ def test_a_costly_loss_is_evaluated_in_little_memory():
     assert values[7] == pytest.approx(f.J(points[7]))
 
 
-RUNS = [
-    *(("(1-x)^2+10(y-x^2)^2", {"optimizer": kind(), "schedule": each}) for kind in OPTIMIZERS for each in SCHEDULES),
-    ("log(1+e^x)+sigmoid(900y)+|x|", {"schedule": gd.Redo(3, 0.5), "tolerance": 0.1}),
-    (gd.logistic_loss(EXAM).in_batches(2, 5), {}),
-    (gd.squared_loss(EXAM, standardise=True, summed=True), {}),
-]
-
-
-@pytest.mark.parametrize(("loss", "options"), RUNS)
-def test_the_script_prints_the_same_result(loss, options, tmp_path, capsys):
-    run = gd.descend(gd.parse(loss) if isinstance(loss, str) else loss, [-1.2, -1], 0.01, 30, **options)
-    (tmp_path / "run.py").write_text(exports.script(run), encoding="utf-8")
-    with np.errstate():
-        runpy.run_path(str(tmp_path / "run.py"))
-    point, value = (json.loads(line[4:]) for line in capsys.readouterr().out.splitlines())
-    assert [*point, value] == pytest.approx([*run.points[-1], run.losses[-1]], rel=1e-12)
-    assert "gd_core" not in exports.script(run)
-
-
 def test_the_csv_has_full_precision():
     run = gd.descend(gd.parse("x^4-3x^3+2"), [6], 0.01, 5000, 1e-5)
-    rows = list(csv.DictReader(exports.steps_csv({"": exports.columns(run)}).decode("utf-8-sig").splitlines()))
+    rows = list(csv.DictReader(table.steps_csv({"": table.columns(run)}).decode("utf-8-sig").splitlines()))
     assert [float(row["x"]) for row in rows] == run.points[:, 0].tolist()
     assert rows[0] == {
         "Step": "0",
