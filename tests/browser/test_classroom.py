@@ -128,7 +128,8 @@ def test_share_gives_the_same_run_and_a_challenge_that_is_still_to_be_won(visit,
     page.keyboard.press("Tab")
     expect(page.locator(".st-key-share_panel :focus")).to_be_attached()
     page.get_by_role("button", name="Copy the link").click()
-    assert "lang" not in (url := page.evaluate("copied").strip())
+    url = page.evaluate("copied").strip()
+    assert "lang" not in url
     student = visit(url.removeprefix(f"{server.url}/"))
     expect(card(student).locator(".dl-evidence")).to_have_text(card(page).locator(".dl-evidence").inner_text())
 
