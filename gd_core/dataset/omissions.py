@@ -23,7 +23,7 @@ STATISTIC = re.compile(
 
 def omissions(table: Table, chosen: Sequence[str]) -> dict[int, Omission]:
     """Why each row that cannot be used is left out, by its number in the file."""
-    found = {}
+    found: dict[int, Omission] = {}
     for name in reversed(chosen):
         cells = table.column(name)
         numeric = is_numeric(cells)

@@ -51,7 +51,7 @@ def curvature(x: Array, logistic: bool) -> Function:
         points = θ.reshape(-1, θ.shape[-1])
         blocks = np.array_split(points, 1 + len(points) * rows.size // 1_000_000)  # to bound the memory
         sums = [(rows.T * (1 - np.tanh(block @ rows.T / 2) ** 2)[:, None]) @ rows for block in blocks]
-        return np.concatenate(sums).reshape(*θ.shape, θ.shape[-1]) / (4 * len(x))
+        return np.asarray(np.concatenate(sums).reshape(*θ.shape, θ.shape[-1]) / (4 * len(x)))
 
     return ddJ
 

@@ -6,7 +6,6 @@ from functools import cached_property
 from importlib import import_module
 from inspect import getsource
 from itertools import pairwise
-from numbers import Integral
 from typing import NamedTuple
 
 import numpy as np
@@ -121,7 +120,7 @@ def network_loss(
 ) -> Network:
     """The mean log-loss of a network with so many units in each hidden layer. With none, it is logistic regression."""
     sizes = np.ravel(hidden).tolist()
-    if len(sizes) > MAX_LAYERS or not all(isinstance(size, Integral) and 1 <= size <= MAX_UNITS for size in sizes):
+    if len(sizes) > MAX_LAYERS or not all(isinstance(size, int) and 1 <= size <= MAX_UNITS for size in sizes):
         raise InputError(
             "A network may have up to {layers} hidden layers, each of 1 to {units} units.",
             layers=MAX_LAYERS,

@@ -49,7 +49,8 @@ class Fit(Model):
     def scores(self, points: ArrayLike, x: ArrayLike) -> Array:
         weights, terms = np.asarray(points, dtype=float), expand(as_rows(x, self.data), self.degree)
         with np.errstate(all="ignore"):
-            return weights[..., :1] + weights[..., 1:] @ (self.scaling.apply(terms) if self.scaling else terms).T
+            terms = self.scaling.apply(terms) if self.scaling else terms
+            return np.asarray(weights[..., :1] + weights[..., 1:] @ terms.T)
 
     def in_data_units(self, points: ArrayLike) -> Array:
         """Points as weights of the table's own columns, intercept first."""
@@ -104,7 +105,7 @@ class Fit(Model):
         if best is None:
             return None
         best = self._from_design(best, own)
-        return best - best @ self.flat_directions.T @ self.flat_directions
+        return np.asarray(best - best @ self.flat_directions.T @ self.flat_directions)
 
     @cached_property
     def flat_directions(self) -> Array:
@@ -173,7 +174,7 @@ def _trained(data: Dataset, standardise: bool, degree: int, ridge: float, classi
 
 def _design(data: Dataset, degree: int, classifies: bool) -> Design:
     data.check()
-    check_degree(*data.inputs.shape, degree)
+    check_degree(len(data.y), len(data.x_names), degree)
     terms = expand(data.inputs, degree)
     if not np.abs(terms).max() < 1e140:  # their squares must stay finite too
         raise DataError("At degree {degree}, the terms are too large to compute. Use a lower degree.", degree=degree)

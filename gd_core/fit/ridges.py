@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -38,7 +39,7 @@ class Ridges(Model):
 
 def _ridges(bare: Fit, penalties: Array) -> Ridges:
     J, dJ = penalised(bare.J, bare.dJ, penalties)
-    own = {
+    own: dict[str, Any] = {
         "key": f"ridges {penalties[:, 1].tolist()} {bare.key}",
         "J": J,
         "dJ": dJ,

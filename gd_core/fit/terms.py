@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 
 from gd_core.errors import DataError
-from gd_core.objective import Array
+from gd_core.objective import Array, Mask
 
 MAX_DEGREE = 15
 MAX_TERMS = 250
@@ -24,7 +24,7 @@ class Scaling:
 
     mean: Array
     deviation: Array
-    constant: Array
+    constant: Mask
 
     @classmethod
     def of(cls, columns: Array) -> Self:
