@@ -30,6 +30,13 @@ def test_the_gradient_by_differences_by_the_chain_rule_and_in_the_script(hidden,
     assert script["dJ"](point) == pytest.approx(gradient, rel=1e-12)
 
 
+@pytest.mark.parametrize("method", [{}, {"schedule": gd.Backtracking()}, {"optimizer": gd.Nesterov()}])
+def test_the_recorded_losses_are_those_of_the_points(method):
+    net = gd.network_loss(XOR, [3])
+    for run in gd.descend_many(net, net.initial(1), [0.1, 3], 300, **method):
+        assert run.losses == pytest.approx(net.J(run.points), rel=1e-13)
+
+
 def test_the_parts_make_up_the_prediction():
     net = gd.network_loss(gd.Dataset(X * 100 + 7, XOR.y), [3], standardise=True)
     point = net.initial(2)

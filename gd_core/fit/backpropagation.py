@@ -8,11 +8,11 @@ import numpy as np
 from gd_core.fit.model import Loss
 from gd_core.objective import Array, Function
 
-# Each activation, and its slope in terms of its own output.
+# Each activation, and its slope in terms of its own output. Writing over an array is quicker than making a new one.
 ACTIVATIONS: dict[str, tuple[Function, Function]] = {
-    "tanh": (np.tanh, lambda a: 1 - a * a),
-    "relu": (lambda z: np.maximum(z, 0), np.sign),
-    "sigmoid": (lambda z: (np.tanh(z / 2) + 1) / 2, lambda a: a * (1 - a)),
+    "tanh": (lambda z: np.tanh(z, out=z), lambda a: np.subtract(1, square := a * a, out=square)),
+    "relu": (lambda z: np.maximum(z, 0, out=z), lambda a: (a > 0).astype(float)),
+    "sigmoid": (lambda z: (np.tanh(z / 2) + 1) / 2, lambda a: (1 - a) * a),
 }
 
 
@@ -40,8 +40,30 @@ def backward(layers: list[tuple[Array, Array]], signals: list[Array], errors: Ar
     """The chain rule: from how the loss changes with the score, to how it changes with each layer's sums."""
     deltas = [errors]
     for i in range(len(layers) - 1, 0, -1):
-        deltas.insert(0, layers[i][0].mT @ deltas[0] * ACTIVATIONS[activation][1](signals[i]))
+        delta, weights = ACTIVATIONS[activation][1](signals[i]), layers[i][0]
+        if weights.shape[-2] > 1:
+            delta *= weights.mT @ deltas[0]
+        else:  # the same, but there is nothing to sum, and @ is slow at that
+            delta *= weights.mT
+            delta *= deltas[0]
+        deltas.insert(0, delta)
     return deltas
+
+
+def backpropagate(θ: Array, x: Array, y: Array, sizes: tuple[int, ...], activation: str) -> tuple[Array, Array]:
+    """The scores, and the gradient of their mean log-loss."""
+    layers = unpack(θ, sizes)
+    signals = forward(layers, x, activation)
+    errors = (ACTIVATIONS["sigmoid"][0](signals[-1]) - y) / len(y)
+    parts, ones = [], np.ones(len(y))
+    for delta, signal in zip(backward(layers, signals, errors, activation), signals[:-1], strict=True):
+        parts += [(delta @ signal.mT).reshape(*θ.shape[:-1], delta.shape[-2] * signal.shape[-2]), delta @ ones]
+    return signals[-1], np.concatenate(parts, axis=-1)
+
+
+def log_loss(scores: Array, y: Array) -> Array:
+    margins = scores[..., 0, :] * (1 - 2 * y)
+    return np.asarray((np.maximum(margins, 0) + np.log1p(np.exp(-np.abs(margins)))).mean(axis=-1))
 
 
 def network(sizes: tuple[int, ...], activation: str) -> Loss:
@@ -49,17 +71,10 @@ def network(sizes: tuple[int, ...], activation: str) -> Loss:
 
     def loss(x: Array, y: Array) -> tuple[Function, Function]:
         def J(θ: Array) -> Array:
-            margins = forward(unpack(θ, sizes), x, activation)[-1][..., 0, :] * (1 - 2 * y)
-            return np.asarray((np.maximum(margins, 0) + np.log1p(np.exp(-np.abs(margins)))).mean(axis=-1))
+            return log_loss(forward(unpack(θ, sizes), x, activation)[-1], y)
 
         def dJ(θ: Array) -> Array:
-            layers = unpack(θ, sizes)
-            signals = forward(layers, x, activation)
-            errors = (ACTIVATIONS["sigmoid"][0](signals[-1]) - y) / len(y)
-            parts = []
-            for delta, signal in zip(backward(layers, signals, errors, activation), signals[:-1], strict=True):
-                parts += [(delta @ signal.mT).reshape(*θ.shape[:-1], -1), delta.sum(axis=-1)]
-            return np.concatenate(parts, axis=-1)
+            return backpropagate(θ, x, y, sizes, activation)[1]
 
         return J, dJ
 

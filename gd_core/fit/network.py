@@ -1,11 +1,11 @@
 """A small neural network that tells two classes apart, and its gradient by backpropagation."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from importlib import import_module
 from inspect import getsource
-from itertools import pairwise
+from itertools import pairwise, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -13,13 +13,14 @@ from numpy.typing import ArrayLike
 
 from gd_core.dataset import Dataset
 from gd_core.errors import InputError
-from gd_core.fit.backpropagation import ACTIVATIONS, backward, forward, network, unpack
+from gd_core.fit.backpropagation import ACTIVATIONS, backpropagate, backward, forward, log_loss, network, unpack
 from gd_core.fit.model import Model, as_rows, fingerprint
 from gd_core.fit.terms import Scaling
-from gd_core.objective import Array
+from gd_core.objective import Array, Function
 
 MAX_LAYERS = 3
 MAX_UNITS = 8
+MAX_KEPT = 256  # losses of recent steps
 
 _CODE = (
     getsource(import_module(network.__module__)).rpartition(" import ")[2].partition("\n")[2].strip()
@@ -54,6 +55,26 @@ class Network(Model):
     sizes: tuple[int, ...]  # inputs, each hidden layer, and the one output
     activation: str
     scaling: Scaling | None = field(compare=False, repr=False)
+    _kept: dict[int, Array] = field(init=False, compare=False, repr=False, default_factory=dict)
+
+    def batches(self) -> Iterator[Function]:
+        """A gradient's forward pass gives the loss as well, so that is kept until `value` is asked for it."""
+
+        def dJ(θ: Array) -> Array:
+            scores, gradient = backpropagate(θ, self.x, self.y, self.sizes, self.activation)
+            if len(self._kept) >= MAX_KEPT:
+                self._kept.clear()
+            self._kept[hash((θ.shape, θ.tobytes()))] = log_loss(scores, self.y)
+            return gradient
+
+        return super().batches() if self.batch_size else repeat(dJ)
+
+    def value(self, points: ArrayLike) -> Array:
+        array, afresh = np.asarray(points, dtype=float), super().value
+        kept = [self._kept.pop(hash((θ.shape, θ.tobytes())), None) for θ in array] if array.ndim == 3 else []
+        if all(losses is None for losses in kept):
+            return afresh(array)
+        return np.array([afresh(θ) if losses is None else losses for θ, losses in zip(array, kept, strict=True)])
 
     @property
     def hidden(self) -> tuple[int, ...]:
