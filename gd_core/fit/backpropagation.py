@@ -8,11 +8,21 @@ import numpy as np
 from gd_core.fit.model import Loss
 from gd_core.objective import Array, Function
 
-# Each activation, and its slope in terms of its own output. Writing over an array is quicker than making a new one.
+
+@np.errstate(over="ignore")
+def squash(z: Array, height: float = 1) -> Array:
+    """height / (1 + e^(-height·z)), written over z, which is quicker than making new arrays."""
+    z *= -height
+    np.exp(z, out=z)
+    z += 1
+    return np.divide(height, z, out=z)
+
+
+# Each activation, and its slope in terms of its own output. np.tanh takes twice as long as this way to it.
 ACTIVATIONS: dict[str, tuple[Function, Function]] = {
-    "tanh": (lambda z: np.tanh(z, out=z), lambda a: np.subtract(1, square := a * a, out=square)),
+    "tanh": (lambda z: np.subtract(squash(z, 2), 1, out=z), lambda a: np.subtract(1, square := a * a, out=square)),
     "relu": (lambda z: np.maximum(z, 0, out=z), lambda a: (a > 0).astype(float)),
-    "sigmoid": (lambda z: (np.tanh(z / 2) + 1) / 2, lambda a: (1 - a) * a),
+    "sigmoid": (squash, lambda a: (1 - a) * a),
 }
 
 
@@ -28,7 +38,7 @@ def unpack(θ: Array, sizes: tuple[int, ...]) -> list[tuple[Array, Array]]:
 
 def forward(layers: list[tuple[Array, Array]], x: Array, activation: str) -> list[Array]:
     """The inputs, each hidden layer's output, and last the score."""
-    signals = [x.T]
+    signals = [np.ascontiguousarray(x.T)]
     for number, (weights, biases) in enumerate(layers, 1):
         sums = weights @ signals[-1]
         sums += biases[..., None]
@@ -54,7 +64,7 @@ def backpropagate(θ: Array, x: Array, y: Array, sizes: tuple[int, ...], activat
     """The scores, and the gradient of their mean log-loss."""
     layers = unpack(θ, sizes)
     signals = forward(layers, x, activation)
-    errors = (ACTIVATIONS["sigmoid"][0](signals[-1]) - y) / len(y)
+    errors = (squash(signals[-1].copy()) - y) / len(y)
     parts, ones = [], np.ones(len(y))
     for delta, signal in zip(backward(layers, signals, errors, activation), signals[:-1], strict=True):
         parts += [(delta @ signal.mT).reshape(*θ.shape[:-1], delta.shape[-2] * signal.shape[-2]), delta @ ones]
