@@ -11,6 +11,7 @@ import gd_core as gd
 from gd_ui.app import component, jobs, take_aways, workers
 from gd_ui.app.data_editor import data_editor
 from gd_ui.app.frame import frame, paragraphs, report
+from gd_ui.app.method_control import MethodControl
 from gd_ui.app.visit import Visit
 from gd_ui.app.widgets import Widgets
 from gd_ui.compute import survey
@@ -21,6 +22,7 @@ from gd_ui.settings.experiment import Problem
 from gd_ui.settings.landscapes import LANDSCAPES
 from gd_ui.settings.values import Link, link_from
 from gd_ui.text.i18n import _, explain, language, literal
+from gd_ui.text.methods import caveats
 
 # A browser shows nothing until it has dealt with all that came with the picture, even a new address.
 # So the picture is sent ahead.
@@ -60,6 +62,8 @@ class LessonPage:
             self._toolbar(e, calm)
         with messages:
             report(visit.problems | self.choices.problems)
+            for caveat in caveats(e.plan, e.loss):
+                st.caption(caveat)
             if visit.guessed:
                 st.info(
                     _("A + in a link can also mean a space. Here it was read as a plus: {f}", f=literal(visit.guessed))
@@ -160,6 +164,7 @@ class LessonPage:
                 self._landscapes(e)
                 self._box(e, Box("f"), placeholder=_("Type any formula"), width=195, label_visibility="collapsed")
             st.markdown(_typeset(cast(gd.Formula, e.loss)))
+        MethodControl(self.widgets, self.choices, self._change).draw()
         for name, notice in e.notices().items():
             reset = partial(self._change, {name: ""})
             self.widgets.button(f"{notice} ✕", reset, key=f"notice_{name}", disabled=e.is_challenge)

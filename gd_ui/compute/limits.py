@@ -1,7 +1,7 @@
 """The share of the server that one experiment may use. Work is counted, not timed, so limits are the same anywhere."""
 
 import gd_core as gd
-from gd_core.runs import MAX_STEPS
+from gd_core.plan import MAX_STEPS, Plan
 
 RUN_SECONDS = 0.4  # for one run
 SWEEP_SECONDS = 0.5  # for the further runs of a live slider
@@ -11,7 +11,15 @@ FEWEST_STOPS = 10  # of a live slider
 JUDGING = 700  # a verdict tests the ground at about this many points
 
 
-def most_steps(f: gd.Objective, balls: int, turns: int) -> int:
+def effort(f: gd.Objective, plan: Plan) -> float:
+    """How many plain steps one step of this plan counts as. A line search is counted with all its trials.
+
+    The limits leave room for steps three times as dear as plain ones, such as Adam's.
+    """
+    return max(1, plan.seconds(f, 1, 1) / f.seconds(1, 1) / 3)
+
+
+def most_steps(f: gd.Objective, balls: int, turns: float) -> int:
     most = min(RUN_SECONDS / (turns * f.seconds(balls, 1)), MOST_POINTS / balls, MAX_STEPS)
     return max(int(float(f"{most * 0.96:.2g}")), 10) if most < MAX_STEPS else MAX_STEPS
 
@@ -22,9 +30,9 @@ def most_stops(f: gd.Objective, balls: int, steps: int) -> int:
     return int(min(SWEEP_SECONDS / each, MOST_POINTS / (balls * steps)))
 
 
-def is_heavy(f: gd.Objective, steps: int, turns: int) -> bool:
+def is_heavy(f: gd.Objective, steps: int, turns: float) -> bool:
     """Most of a scene's work is a sweep of about a hundred runs."""
-    return f.seconds(100, turns * steps + JUDGING) > LIGHT_SECONDS
+    return f.seconds(100, int(turns * steps) + JUDGING) > LIGHT_SECONDS
 
 
 def default_steps(f: gd.Objective, most: int, usual: int) -> int:

@@ -4,10 +4,15 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
-from gd_ui.charts.scene import Scene
+from gd_core.explore.survey import Window
+from gd_ui.charts.panels import losses
+from gd_ui.charts.scene import Panel, Runner, Scene
 from gd_ui.settings import common
-from gd_ui.settings.experiment import Experiment
+from gd_ui.settings.methods import WithMethod
 from gd_ui.settings.values import Link, link_from
+from gd_ui.text.i18n import _
+from gd_ui.text.methods import OPTIMIZERS, SCHEDULES
+from gd_ui.text.numerals import number
 
 
 @dataclass(frozen=True)
@@ -48,7 +53,7 @@ class Button:
 Control = Box | Choice | Button
 
 
-class Lesson(Experiment):
+class Lesson(WithMethod):
     path: ClassVar[str]  # of its page
     title: ClassVar[str]
     question: ClassVar[str]  # that it answers
@@ -56,12 +61,9 @@ class Lesson(Experiment):
     examples: ClassVar[Sequence[Example]]
     formula_sizes: ClassVar[tuple[int, ...]] = (1, 2)  # the numbers of variables of the landscapes that it lists
 
+    log = common.switch()
+    evaluations = common.switch()
     hide = common.switch()
-
-    @property
-    def unused(self) -> set[str]:
-        """The settings that this view ignores, and so does not show."""
-        return set()
 
     @property
     def is_challenge(self) -> bool:
@@ -70,6 +72,14 @@ class Lesson(Experiment):
 
     def scene(self) -> Scene:
         raise NotImplementedError
+
+    def loss_panel(self, window: Window, runners: Sequence[Runner], label: str = "") -> Panel:
+        """The loss at each step, as `loss_switches` set it."""
+        return losses(window, runners, log=self.log, label=label)
+
+    @property
+    def loss_switches(self) -> dict[str, str]:
+        return {"log": _("Log axis")}
 
     def task(self) -> str:
         """One line on what to do. Like all its words, it is Markdown in the reader's language."""
@@ -101,6 +111,22 @@ class Lesson(Experiment):
             for name, setting in self.settings.items()
             if setting.notice and name not in self.unused and self.link.get(name, "") != setting.default
         }
+
+    def method_in_words(self) -> list[str]:
+        """All that sets its method apart from plain descent."""
+        link, words = self.link, []
+        if self.optimizer != "plain":
+            name, tuning = _(OPTIMIZERS[self.optimizer].name), self.settings.get(self.optimizer)
+            retuned = tuning and link.get(self.optimizer, "") != tuning.default
+            words.append(f"{name} ({tuning.label} = {link[self.optimizer]})" if tuning and retuned else name)
+        if self.schedule_name != "constant":
+            numbers = link["schedule"].partition(":")[2]
+            words.append(_(SCHEDULES[self.schedule_name]) + f" ({numbers})" * bool(numbers))
+        if batch := getattr(self, "batch", 0):
+            words.append(_("batches of {rows}", rows=batch))
+        if self.noise:
+            words.append(_("noise {size}", size=number(self.noise)))
+        return words
 
     @classmethod
     def shortened(cls, link: Link) -> Link:

@@ -16,6 +16,7 @@ from gd_ui.text.i18n import N_, _
 from gd_ui.text.numerals import exact, exact_list, number
 
 LOSS = ("f", "data", "model")  # the settings that say what the loss is
+METHOD = ("optimizer", "schedule", "noise", "batch")  # and how to step on it
 
 
 def formula(default: str) -> Setting[gd.Formula]:
@@ -38,7 +39,7 @@ def start() -> Setting[Point]:
 def rate(default: Default = "", kept_per: str = "") -> Setting[float]:
     return Setting(
         positive,
-        default or (lambda e: exact(survey.rate_for(e.loss, e.window, e.start, e.steps))),
+        default or (lambda e: exact(e.suited_rate(e.window, e.start))),
         spare="0.1",
         surveyed=True,
         depends_on=LOSS,
@@ -77,7 +78,7 @@ def redo(*depends_on: str, runner: str = "") -> Setting[gd.Redo | None]:
         text = _("After step {step} the rate is {rate}.", step=redo.after, rate=number(redo.late_rate))
         return f"{runner}: {text}" if runner else text
 
-    return Setting(read, depends_on=(*LOSS, *depends_on), temporary=True, notice=notice)
+    return Setting(read, depends_on=(*LOSS, *METHOD, *depends_on), temporary=True, notice=notice)
 
 
 def window() -> Setting[Window]:

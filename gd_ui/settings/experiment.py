@@ -26,7 +26,8 @@ class Experiment:
     settings: ClassVar[dict[str, Setting[Any]]] = {}
 
     def __init_subclass__(cls) -> None:
-        cls.settings = {name: each for name, each in vars(cls).items() if isinstance(each, Setting)} | cls.settings
+        own = {name: each for name, each in vars(cls).items() if isinstance(each, Setting)}
+        cls.settings = own | {name: each for name, each in cls.settings.items() if name not in own}
 
     def __init__(self, link: Link, table: gd.Dataset | None = None, formula: gd.Formula | None = None) -> None:
         """`table` is one too large for a link. `formula` spares a worker from reading it again, and so from SymPy."""
@@ -74,6 +75,11 @@ class Experiment:
     def unsurveyed(self) -> list[str]:
         return [name for name, setting in self.settings.items() if setting.surveyed and name not in self.given]
 
+    @property
+    def unused(self) -> set[str]:
+        """The settings that this view ignores, and so does not show."""
+        return set()
+
     # How much work it is. None of these takes a survey.
 
     @property
@@ -96,10 +102,15 @@ class Experiment:
         return 1
 
     @property
+    def effort(self) -> float:
+        """How many times dearer its method makes a step."""
+        return 1
+
+    @property
     def most_steps(self) -> int:
-        return limits.most_steps(self.loss, self.balls, self.turns)
+        return limits.most_steps(self.loss, self.balls, self.turns * self.effort)
 
     @property
     def heavy(self) -> bool:
         """Whether the rest of the class should not have to wait for it."""
-        return limits.is_heavy(self.loss, getattr(self, "steps"), self.turns)  # noqa: B009
+        return limits.is_heavy(self.loss, getattr(self, "steps"), self.turns * self.effort)  # noqa: B009

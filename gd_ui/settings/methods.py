@@ -1,50 +1,152 @@
-"""The settings that choose how to step: optimizers and schedules."""
+"""The method: an optimizer, a schedule or line search, and noise. Every lesson has these settings."""
 
-from collections.abc import Callable
-from dataclasses import fields
-from typing import Any
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import Any, TypedDict, TypeVar
 
 import gd_core as gd
+from gd_core.explore.survey import Point, Window
 from gd_core.optimizers import Optimizer
-from gd_core.runs import MAX_STEPS
+from gd_core.plan import MAX_STEPS, Plan
+from gd_ui.compute import limits
+from gd_ui.compute import tuning as rates
+from gd_ui.compute.sweeps import Trial
+from gd_ui.settings import common
+from gd_ui.settings.experiment import Experiment
 from gd_ui.settings.setting import Setting
 from gd_ui.settings.values import one_of, real, reals, whole
 from gd_ui.text.i18n import N_
+from gd_ui.text.methods import OPTIMIZERS, SCHEDULES
 from gd_ui.text.numerals import exact, exact_list
 
-SCHEDULES = {
-    "step": N_("Step decay"),
-    "exponential": N_("Exponential decay"),
-    "fractional": N_("Fractional decay"),
-    "cosine": N_("Cosine with warm-up"),
-    "bold": N_("Bold driver"),
+F = TypeVar("F", bound=gd.Objective)
+SYMBOLS = {"beta": "β", "beta1": "β₁", "beta2": "β₂", "rho": "ρ", "weight_decay": "λ"}  # what can be tuned
+
+
+@dataclass(frozen=True)
+class Numbers:
+    """What may follow a schedule's name, after a colon."""
+
+    default: str
+    label: str
+
+
+SCHEDULE_NUMBERS = {
+    "step": Numbers("10,0.5", N_("Steps, factor")),
+    "exponential": Numbers("0.95", N_("Factor")),
+    "fractional": Numbers("0.2", "k"),
+    "cosine": Numbers("5", N_("Warm-up steps")),
+    "backtracking": Numbers("0.1,0.5", N_("Fall needed, factor")),
 }
 
 
-def schedule() -> Setting[gd.Schedule]:
-    return Setting(_schedule, "step", label=N_("Schedule"), options=SCHEDULES)
+class Method(TypedDict):
+    """Keywords of `gd.descend_many`."""
+
+    optimizer: Optimizer
+    schedule: gd.Schedule
 
 
-def _schedule(text: str, e: Any) -> gd.Schedule:
+def schedule(default: str = "step") -> Setting[gd.Schedule]:
+    return Setting(read_schedule, default, optional=default == "constant", label=N_("Schedule"), options=SCHEDULES)
+
+
+def read_schedule(text: str, e: Any) -> gd.Schedule:
     name, _, numbers = text.partition(":")
-    match one_of(SCHEDULES)(name, e), numbers:
-        case "step", numbers:
-            every, factor = reals(numbers or "10,0.5", 2)
+    name = one_of(SCHEDULES)(name, e)
+    if numbers and name not in SCHEDULE_NUMBERS and name != "bold":  # links have always been allowed to say bold:…
+        raise gd.InputError("This schedule takes no numbers.")
+    numbers = numbers or (SCHEDULE_NUMBERS[name].default if name in SCHEDULE_NUMBERS else "")
+    match name:
+        case "step":
+            every, factor = reals(numbers, 2)
             return gd.StepDecay(whole(exact(every), 1, MAX_STEPS), real(exact(factor), 0.01, 1))
-        case "exponential", factor:
-            return gd.ExponentialDecay(real(factor or "0.95", 0.01, 1))
-        case "fractional", decay:
-            return gd.FractionalDecay(real(decay or "0.2", 0, 100))
-        case "cosine", warmup:
-            return gd.Cosine(e.steps, whole(warmup or "5", 0, MAX_STEPS))
-    return gd.BoldDriver()
+        case "exponential":
+            return gd.ExponentialDecay(real(numbers, 0.01, 1))
+        case "fractional":
+            return gd.FractionalDecay(real(numbers, 0, 100))
+        case "cosine":
+            return gd.Cosine(e.steps, whole(numbers, 0, MAX_STEPS))
+        case "backtracking":
+            return gd.Backtracking(*reals(numbers, 2))
+    return {"constant": gd.Schedule, "bold": gd.BoldDriver, "exact": gd.ExactSearch}[name]()
 
 
-def tuning(kind: Callable[..., Optimizer], label: str = "") -> Setting[Optimizer]:
+def tuning(kind: type[Optimizer], label: str = "") -> Setting[Optimizer]:
     """An optimizer, by its own numbers, such as Adam's two β."""
-    defaults = [each.default for each in fields(kind) if each.name != "epsilon" and isinstance(each.default, float)]  # type: ignore[arg-type]
+    names = [name for name in SYMBOLS if hasattr(kind, name)]
 
     def read(text: str, _e: object) -> Optimizer:
-        return kind(*(real(exact(value), 0, 0.99999) for value in reals(text, len(defaults)))) if text else kind()
+        values = (real(exact(value), 0, 0.99999) for value in reals(text, len(names))) if text else ()
+        return kind(**dict(zip(names, values, strict=True)))
 
-    return Setting(read, exact_list(defaults), label=label)
+    defaults = exact_list(getattr(kind, name) for name in names)
+    return Setting(read, defaults, optional=True, label=", ".join(SYMBOLS[name] for name in names))
+
+
+class WithMethod(Experiment):
+    """A lesson passes `**self.method` to the engine, with a loss that has been through `self.noisy`."""
+
+    optimizer = Setting(
+        one_of(OPTIMIZERS),
+        "plain",
+        optional=True,
+        label=N_("Optimizer"),
+        options={name: entry.name for name, entry in OPTIMIZERS.items()},
+    )
+    momentum = tuning(gd.Momentum)
+    nesterov = tuning(gd.Nesterov)
+    rmsprop = tuning(gd.RMSProp)
+    adadelta = tuning(gd.AdaDelta)
+    adam = tuning(gd.Adam)
+    adamw = tuning(gd.AdamW)
+    nadam = tuning(gd.NAdam)
+    radam = tuning(gd.RAdam)
+    lion = tuning(gd.Lion)
+    schedule = schedule("constant")
+    noise = Setting(
+        lambda text, _e: real(text, 0),
+        "0",
+        optional=True,
+        depends_on=common.LOSS,
+        label=N_("Noise in the slope (0: none)"),
+    )
+    seed = replace(common.seed(), optional=True)
+
+    def tuned(self, name: str) -> Optimizer:
+        """An optimizer, with the numbers that the link gives it."""
+        optimizer: Optimizer = getattr(self, name) if name in self.settings else OPTIMIZERS[name].kind()
+        return optimizer
+
+    @property
+    def schedule_name(self) -> str:
+        return "constant" if "schedule" in self.unused else self.link["schedule"].partition(":")[0].lower()
+
+    @property
+    def method(self) -> Method:
+        schedule = gd.Schedule() if "schedule" in self.unused else self.schedule
+        if schedule == gd.Schedule():  # only then can the late steps be redone at another rate
+            schedule = getattr(self, "redo", None) or schedule
+        return {"optimizer": self.tuned(self.optimizer), "schedule": schedule}
+
+    @property
+    def plan(self) -> Plan:
+        return Plan(getattr(self, "steps"), **self.method)  # noqa: B009
+
+    def noisy(self, f: F) -> F:
+        return f.with_noise(self.noise, self.seed) if self.noise else f
+
+    @cached_property
+    def loss(self) -> gd.Objective:
+        return self.noisy(super().loss)
+
+    def suited_rate(self, window: Window, start: Point) -> float:
+        descend = partial(gd.descend_many, self.loss, steps=self.plan.steps, **self.method)
+        return rates.suited_rate(Trial(descend, (start,), 1).without_redo(), window)
+
+    @property
+    def effort(self) -> float:
+        # Of schedules, only a line search counts. Reading a cosine would take the steps, whose limit this is for.
+        searches = self.given.get("schedule", "").lower().startswith(("backtracking", "exact"))
+        schedule = self.schedule if searches and "schedule" not in self.unused else gd.Schedule()
+        return limits.effort(self.loss, Plan(1, None, self.tuned(self.optimizer), schedule))

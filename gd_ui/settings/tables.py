@@ -9,7 +9,7 @@ from gd_core import InputError
 from gd_ui.compute import survey
 from gd_ui.settings.setting import Setting
 from gd_ui.settings.values import Link, rows, whole
-from gd_ui.text.i18n import N_, _
+from gd_ui.text.i18n import N_
 from gd_ui.text.numerals import exact_list
 
 MOST_LINKED_ROWS = 60
@@ -50,7 +50,6 @@ def batch() -> Setting[int]:
         optional=True,
         depends_on=("data",),
         label=N_("Batch size (0: all rows)"),
-        notice=lambda size: _("Each step looks at a batch of at most {rows} rows.", rows=size),
     )
 
 

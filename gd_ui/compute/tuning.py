@@ -1,0 +1,66 @@
+"""Which learning rates suit a method. What a rate means depends on the optimizer."""
+
+import gd_core as gd
+from gd_core.explore.ranking import best_of
+from gd_core.explore.rounding import round_up
+from gd_core.explore.survey import Window, extent
+from gd_core.plan import Plan
+from gd_ui.compute import limits, survey, sweeps
+from gd_ui.compute.cache import cached
+from gd_ui.compute.sweeps import Trial
+
+TIMES_SLOPE = (gd.Plain, gd.Momentum, gd.Nesterov, gd.ConjugateGradient)  # a step is about the rate times the slope
+WHOLE_STEP = (gd.Newton, gd.BFGS)  # a rate of 1 takes the step that they propose
+
+
+def meaning(plan: Plan) -> str:
+    """A rate carries over from one method to another only if this is the same for both."""
+    if isinstance(plan.optimizer, WHOLE_STEP):
+        return "share"
+    if plan.schedule.searches:
+        return "first try"
+    if isinstance(plan.optimizer, gd.AdaDelta):
+        return "times its own steps"
+    return "times the slope" if isinstance(plan.optimizer, TIMES_SLOPE) else "length"
+
+
+def widened(rates: tuple[float, float], plan: Plan, distance: float) -> tuple[float, float]:
+    """The rates worth trying with a method, from those for plain descent and the size of the landscape."""
+    low, high = rates
+    if isinstance(plan.optimizer, gd.Newton):
+        return 0.01, 3
+    if isinstance(plan.optimizer, gd.AdaDelta):
+        return 0.1, max(round_up(300 * distance, (1, 3)), 10)
+    if not isinstance(plan.optimizer, TIMES_SLOPE + WHOLE_STEP):
+        short, long = round_up(distance / 3000, (1, 3)), round_up(distance / 3, (1, 3))
+        return min(short, high / 100) if isinstance(plan.optimizer, gd.RAdam) else short, long
+    if isinstance(plan.optimizer, gd.BFGS):
+        return min(high / 30, 0.01), 3
+    return (min(10 * low, 0.1), max(10 * high, 3)) if plan.schedule.searches else rates
+
+
+def rate_range(f: gd.Objective, window: Window, plan: Plan) -> tuple[float, float]:
+    low, high = widened(survey.rate_range(f, window), plan, extent(window))
+    return min(max(low, 1e-99), 1e96), min(max(high, 1e-96), 1e99)  # within what a link may hold
+
+
+@cached
+def best_rate(trial: Trial, window: Window) -> float:
+    """The round rate that arrives first, whatever the trial's own is."""
+    f, plan = trial.f, trial.plan
+    if plan.schedule.searches and isinstance(plan.optimizer, WHOLE_STEP):
+        return 1.0  # the search shortens that step where it must
+    most = max(4, min(100, limits.most_stops(f, 1, plan.steps) // (1 + int(limits.effort(f, plan)))))
+    return best_of(sweeps.run(trial.vary("rate", survey.rate_stops(*rate_range(f, window, plan), most)))).rate
+
+
+def suited_rate(trial: Trial, window: Window) -> float:
+    """The rate on which to open: the textbook's where there is one, and else the best."""
+    f, plan = trial.f, trial.plan
+    if isinstance(plan.optimizer, gd.Newton):
+        return 1.0
+    if plan.schedule.searches and isinstance(plan.optimizer, TIMES_SLOPE):
+        return max(1.0, survey.rate_range(f, window)[1])  # too large does no harm
+    if plan.plain:
+        return survey.rate_for(f, window, trial.starts[0], plan.steps)
+    return best_rate(trial, window)
