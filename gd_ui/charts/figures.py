@@ -165,8 +165,8 @@ def _contour_labels(f: gd.Objective, window: Window, levels: Array) -> list[Figu
     edge = np.array([[1, 0.9], [0, 0.9], [1, 0.1], [0, 0.1], [0.5, 1], [0.5, 0]])
     labels = []
     for level in levels:
-        ((points,),) = contours.lines(level)
-        shares = np.empty((0, 2)) if points is None else (np.asarray(points) - corner) / sides
+        points: Any = contours.lines(level)[0][0]
+        shares = np.empty((0, 2)) if points is None else (points - corner) / sides
         shares = shares[(np.abs(shares - 0.5) < 0.45).all(axis=1)]
         if len(shares):
             places = corner + sides * shares[norm(shares - edge[:, None]).argmin(axis=1)]

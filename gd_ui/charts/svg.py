@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from html import escape
+from typing import Any
 
 import numpy as np
 from contourpy import contour_generator
@@ -99,7 +100,7 @@ def _contours(canvas: Canvas, trace: Figure) -> Iterator[str]:
     """All that lies below each contour is tinted, so the tints add up toward the bottom."""
     z, levels, valley = trace["z"], trace["contours"], canvas.colour("valley")
     x, y = (trace[f"{side}0"] + trace[f"d{side}"] * np.arange(n) for side, n in zip("xy", z.shape[::-1], strict=True))
-    contours = contour_generator(x, y, z, line_type="ChunkCombinedNan", fill_type="ChunkCombinedOffset")
+    contours: Any = contour_generator(x, y, z, line_type="ChunkCombinedNan", fill_type="ChunkCombinedOffset")
     for level in np.arange(levels["start"], levels["end"], levels["size"]):
         ((lines,),) = contours.lines(level)
         if lines is None:
@@ -138,7 +139,7 @@ def _coordinates(mark: Mark, place: Place, columns: Columns) -> Array:
     values = columns.column(place)[0]
     if mark.group is not None:
         values = values[:, columns.column("group")[0, 0] == mark.group]
-    return values.T if mark.span == "trail" else values[-1:]
+    return np.asarray(values.T if mark.span == "trail" else values[-1:])
 
 
 def _cells(canvas: Canvas, mark: Mark, columns: Columns) -> Iterator[str]:

@@ -54,7 +54,7 @@ def pack_batch(sweep: Sweep, stop: int | None, contents: Contents, frames: int, 
         width = table.width_of(name, values)
         rows = values.reshape(len(values), -1)
         columns[name] = {"rows": rows[:1] if (rows == rows[0]).all() else rows, "width": width}
-    cards = table.cards(Adviser(rates and sweeps.run(rates), contents.offered), contents.brief)
+    cards = table.cards(Adviser(sweeps.run(rates) if rates else None, contents.offered), contents.brief)
     counts = np.minimum(table.lengths + 1, len(table.step)).astype(np.int32)
     symbols = [symbol(variable) for variable in sweep.f.variables[:WRITTEN_OUT]]
     steered = not sweep.plan.plain or sweep.f.noisy  # its steps do not follow the gradient itself

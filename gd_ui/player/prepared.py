@@ -24,6 +24,7 @@ from gd_ui.text.verdicts import action
 DRAG_FRAMES = 120  # the most frames of a run while the hand is moving
 OWN_POINTS = 6000  # frames × balls of a runner's own run
 SWEEP_POINTS = 3800  # stops × frames × balls of all sweeps of a slider, as far as 16 frames allow
+USUAL_COLUMNS = 14  # with more, a sweep has fewer frames
 
 
 @cached
@@ -139,7 +140,8 @@ class PreparedScene:
         swept, value, driven = self.stops[slider.setting], self.value(slider), self.driven(slider)
         stops = tuple(sorted({*swept, value}))
         balls = sum(len(runner.trial.starts) for runner in driven)
-        points = SWEEP_POINTS * (2.3 if balls > 2 else 0.7 if "start" in self.stops else 1)
+        points = SWEEP_POINTS * (2.1 if balls > 2 else 0.7 if "start" in self.stops else 1)
+        points *= min(1, USUAL_COLUMNS / max(len(self.contents[runner.id].columns) for runner in driven))
         frames = min(max(int(points / (len(swept) * balls)), 16), DRAG_FRAMES)
         batches = {
             runner.id: self._swept_batch(runner, slider, frames) for runner in driven if self.live[slider.setting]

@@ -34,7 +34,7 @@ COVERED = """svg => {
     return {text: text.textContent, left: x, right: x + width, top: y + height / 4, bottom: y + 0.8 * height};
   });
   const points = [...svg.querySelectorAll(".dl-line")].flatMap(line =>
-    Array.from({length: 300}, (_, i) => line.getTotalLength() && line.getPointAtLength(line.getTotalLength() * i / 299)));
+    Array.from({length: line.getTotalLength() / 2}, (_, i) => line.getPointAtLength(2 * i)));
   return labels.filter(a =>
     points.some(({x, y}) => x > a.left && x < a.right && y > a.top && y < a.bottom) ||
     labels.some(b => a !== b && a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom)
