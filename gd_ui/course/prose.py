@@ -14,18 +14,15 @@ from markdown_it.renderer import RendererHTML
 from markdown_it.token import Token
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
+from gd_core import InputError
+from gd_ui import i18n
 from gd_ui.course.glossary import Term, glossary
-from gd_ui.text import i18n
 
 STYLE = (Path(__file__).parent / "prose.css").read_text("utf-8")
 COLOURS = ("#red", "#yellow", "#green", "#blue", "#purple", "#orange")  # [words](#red) match a mark of that colour
 
 # Pictures are off as well as raw HTML, since either could call on another host.
 MARKDOWN = MarkdownIt("js-default").disable("image").use(dollarmath_plugin, allow_labels=False, double_inline=True)
-
-
-class FormulaError(ValueError):
-    """LaTeX that cannot be typeset."""
 
 
 def to_html(text: str, language: str | None = None) -> str:
@@ -49,7 +46,7 @@ def _mathml(latex: str, display: str) -> str:
     try:
         formula = convert_to_element(latex, display=display)
     except Exception as error:  # the library's errors share no base class
-        raise FormulaError(latex) from error
+        raise InputError("The formula ${latex}$ cannot be typeset.", latex=latex) from error
     for element in formula.iter():  # the library's own serialiser would let markup through \text{…}
         element.text = element.text and unescape(element.text)
         element.attrib = {name: unescape(value) for name, value in element.items() if name not in ("href", "style")}

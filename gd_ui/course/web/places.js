@@ -1,0 +1,29 @@
+/** Where the student is, and the links to other places. The address bar alone says which screen is on show. */
+/** @import {Outline, Place} from "./types.js" */
+
+/** @param {Place} place */
+export const keyOf = ({ chapter, screen }) => `${chapter}/${screen}`;
+
+/** Every screen, in order. @param {Outline} outline @returns {Place[]} */
+export const placesOf = ({ chapters }) =>
+  chapters.flatMap(({ number, screens }) => screens.map((_, i) => ({ chapter: number, screen: i + 1 })));
+
+/** The screen that the address asks for, which may not exist; null for the map. */
+export function asked() {
+  const query = new URLSearchParams(location.search);
+  return query.has("chapter") ? `${query.get("chapter")}/${query.get("screen") ?? 1}` : null;
+}
+
+/** The address of a screen, or of the map. It keeps the other settings, such as the language. @param {Place} [place] */
+export function addressOf(place) {
+  const query = new URLSearchParams(Object.entries(place ?? {}).map(([name, value]) => [name, String(value)]));
+  for (const [name, value] of new URLSearchParams(location.search)) {
+    if (name !== "chapter" && name !== "screen") query.set(name, value);
+  }
+  return `${location.pathname}${query.size ? "?" : ""}${query}`;
+}
+
+/** The address of a lesson or of practice. @param {string} path such as /practice?topic=loss @param {Outline} outline */
+export function inApp(path, { app, language }) {
+  return new URL(`${app}${path}${path.includes("?") ? "&" : "?"}lang=${language}`, location.href).href;
+}
