@@ -1,0 +1,128 @@
+"""From a chapter's figure to what the player draws: one view for each of its buttons, with no need of a server."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+
+
+import gd_core as gd
+from gd_ui.charts.scene import Runner, Scene
+from gd_ui.compute import sweeps
+from gd_ui.course import by_hand
+from gd_ui.course.chapters import Figure
+from gd_ui.course.stops import stops_of
+from gd_ui.course.tasks import Facts, facts_of
+from gd_ui.lessons import LESSONS, Lesson
+from gd_ui.player.prepared import PreparedScene
+from gd_ui.settings import links
+from gd_ui.settings.values import Link
+from gd_ui.text.i18n import explain
+from gd_ui.text.numerals import exact
+
+# What a figure may show beside its charts: the chapter's word for it, and the player's.
+PARTS = {"playback": "playback", "verdict": "cards", "arithmetic": "arithmetic"}
+NEVER_SHOWN = ("tools", "key", "ticks", "advice", "zoom")  # advice would give a task away
+
+
+@dataclass(frozen=True)
+class View:
+    label: str
+    scene: dict[str, object]
+    lesson: str  # the address of the experiment, with {fields} for the values of its sliders
+    facts: Sequence[Facts]  # at each stop; with two sliders, the second runs fastest
+
+
+def views_of(figure: Figure) -> list[View]:
+    return [_view(figure, label, changes) for label, changes in (figure.buttons or {"": ""}).items()]
+
+
+def experiment_of(address: str, changes: str = "") -> Lesson:
+    """As its page would read it, except that no mistake is passed over."""
+    path, _mark, query = address.partition("?")
+    if not (lesson := LESSONS.get(path.rstrip("/").rpartition("/")[2])):
+        raise gd.InputError("A figure begins with a link to one of: {paths}.", paths="/" + ", /".join(LESSONS))
+    link = links.received(query or lesson.opening)[0] | links.received(changes)[0]
+    _check_known(link, [*lesson.settings, "lang", "present"])
+    e = lesson(link)
+    for name, problem in e.check().items():
+        raise gd.InputError("Cannot use {name} = “{value}”. {why}", name=name, value=problem.text, why=explain(problem.error))
+    return e
+
+
+def _check_known(names: Collection[str], known: Collection[str]) -> None:
+    for name in names:
+        if name not in known:
+            raise gd.InputError("This figure has no “{name}”. It has: {known}.", name=name, known=", ".join(known))
+
+
+def _view(figure: Figure, label: str, changes: str) -> View:
+    e = experiment_of(figure.link, changes)
+    scene = e.scene()
+    if by_hand.CHARTS.keys() & figure.show:
+        _check_known(figure.show, [*by_hand.CHARTS, *by_hand.READINGS])
+        trial = scene.runners[scene.focus].trial
+        hand = by_hand.ByHand(trial.f, trial.starts[0], scene.window, figure.sliders, figure.names)
+        described, facts = hand.describe(figure.show), hand.facts
+        shown = {"verdict"} if set(figure.show) & set(by_hand.READINGS) else set()
+        start = (f"{{{name}}}" if name in hand.stops else exact(hand.opening[name]) for name in trial.f.variables)
+        moved = {"start": ",".join(start)} if "start" in e.settings else {}
+    else:
+        scene = _cut_down(scene, figure)
+        described, facts = PreparedScene(scene, hints=False).describe(e.path, saved=True), _facts(scene)
+        shown, moved = set(figure.show), {name: f"{{{name}}}" for name in figure.sliders}
+    without = [*NEVER_SHOWN, *(part for name, part in PARTS.items() if name not in shown)]
+    numbers = _numbers(e.link)
+    return View(
+        label,
+        described | {"layout": "compact", "without": without, "autoplay": False, "dial": None},
+        f"/{e.path}?{links.query_of(e.shortened(e.link | moved))}".replace("%7B", "{").replace("%7D", "}"),
+        [numbers | dict(each) for each in facts],
+    )
+
+
+def _numbers(link: Link) -> dict[str, float]:
+    """The settings that are one number, so that a task can ask which button is down."""
+    return {name: float(text) for name, text in link.items() if re.fullmatch(r"-?[\d.]+(e-?\d+)?", text)}
+
+
+def _cut_down(scene: Scene, figure: Figure) -> Scene:
+    """Only the charts and the slider that the figure names, and the runners on those charts."""
+    charts = {panel.name: panel for panel in scene.panels}
+    _check_known(figure.show, [*charts, *PARTS, *by_hand.CHARTS])
+    _check_known(figure.sliders, [slider.setting for slider in scene.sliders])
+    if len(figure.sliders) > 1:
+        raise gd.InputError("A figure of a run has at most one slider.")
+    panels = [charts[name] for name in figure.show if name in charts] or scene.panels
+    drawn = {mark.runner for panel in panels for mark in panel.marks}
+    runners = [runner for runner in scene.runners if runner.id in drawn]
+    focus = next((i for i, runner in enumerate(runners) if runner is scene.runners[scene.focus]), 0)
+    sliders = []
+    for slider in scene.sliders:
+        if (text := figure.sliders.get(name := slider.setting)) is not None:
+            driven = [runner.trial for runner in runners if _drives(name, runner)]
+            if not driven:
+                raise gd.InputError("The slider {name} moves nothing on these charts.", name=name)
+            stops = stops_of(name, text, driven[0].starts[0][0] if name == "start" else driven[0].rate)
+            sliders.append(replace(slider, label=figure.names.get(name, slider.label), stops=stops))
+    return replace(scene, panels=panels, runners=runners, sliders=sliders, focus=focus)
+
+
+def _drives(setting: str, runner: Runner) -> bool:
+    return setting in ("start", runner.setting)
+
+
+def _facts(scene: Scene) -> list[Facts]:
+    setting, stops = (scene.sliders[0].setting, scene.sliders[0].stops or ()) if scene.sliders else ("", (0.0,))
+
+    def runs_at_each_stop(runner: Runner) -> list[list[gd.Run]]:
+        if not (setting and _drives(setting, runner)):
+            return [list(sweeps.run(runner.trial.alone()))] * len(stops)
+        trial = runner.trial if setting == "start" else runner.trial.without_redo()
+        sweep = trial.vary(setting, stops)
+        runs = list(sweeps.run(sweep))
+        return [runs[first : first + sweep.balls] for first in range(0, len(runs), sweep.balls)]
+
+    return [
+        facts_of(runs[scene.focus], [run for each in runs for run in each]) | ({setting: stop} if setting else {})
+        for stop, *runs in zip(stops, *map(runs_at_each_stop, scene.runners), strict=True)
+    ]
