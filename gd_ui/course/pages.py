@@ -71,6 +71,15 @@ def _plain(title: str) -> str:
     return unescape(re.sub("<[^>]*>", "", line_to_html(title)))
 
 
+def places(course: Course) -> dict[str, tuple[Chapter, Screen]]:
+    """Every screen in order, by a key such as "4/2"."""
+    return {
+        f"{chapter.number}/{i}": (chapter, screen)
+        for chapter in course.chapters.values()
+        for i, screen in enumerate(chapter.screens, 1)
+    }
+
+
 def packed(chapter: Chapter, screen: Screen) -> bytes:
     """A screen with a mistake in it shows its words, and names the mistake."""
     try:

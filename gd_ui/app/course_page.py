@@ -1,0 +1,38 @@
+"""The course's page. The reader in the browser turns the pages; this sends it the screen in the address, and the next."""
+
+from threading import Condition
+
+import streamlit as st
+from cachetools import cached
+
+from gd_ui.app import component, workers
+from gd_ui.app.visit import Visit
+from gd_ui.charts import packing
+from gd_ui.course import pages
+from gd_ui.course.chapters import course
+
+SETTINGS = ("chapter", "screen")
+
+
+def course_page(visit: Visit) -> None:
+    place = {name: st.query_params[name] for name in SETTINGS if name in st.query_params}
+    visit.publish(place)
+    keys = list(pages.places(course(visit.reading)))
+    asked = f"{place.get('chapter')}/{place.get('screen', 1)}"
+    wanted = keys[keys.index(asked) :][:2] if asked in keys else keys[:1]
+    screens = {key: _screen(visit.reading, key) for key in wanted}
+    message = packing.message({"outline": _outline(visit.reading), "screens": screens})[0]
+    component.mount(message, "course", lambda _message: None, entry="course/reader.js")
+
+
+# A course has a fixed number of screens, so each is made once for the whole class, and kept.
+
+
+@cached({}, condition=Condition())
+def _outline(language: str) -> packing.Part:
+    return pages.outline(course(language), app=".")
+
+
+@cached({}, condition=Condition())
+def _screen(language: str, key: str) -> bytes:
+    return workers.run(pages.packed, *pages.places(course(language))[key], heavy=False)
