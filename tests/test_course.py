@@ -65,7 +65,10 @@ def test_a_translation_has_the_same_figures_answers_and_numbers(language):
         figure = screen.figure
         return (
             figure and (figure.link, figure.show, figure.sliders, list(figure.names), list(figure.buttons.values())),
-            [[(each.right, asked.kind == "task" and each.text) for each in asked.answers] for asked in questions(screen)],
+            [
+                [(each.right, asked.kind == "task" and each.text) for each in asked.answers]
+                for asked in questions(screen)
+            ],
             numbers(" ".join(texts(screen))),
         )
 
@@ -165,7 +168,10 @@ CLAIMS = {
     "8/1": lambda: [*curvatures(loss("8/1"), 0, 0), 2 / curvatures(loss("8/1"), 0, 0)[-1]],
     "8/2": lambda: [run("8/2").losses[-1], np.divide(*run("8/2").points[-1]), *EXAM.x],
     "8/3": lambda: [10, 100, 1000, about(run("8/3").verdict.arrival, 800), condition(EXAM)],
-    "8/4": lambda: [condition(EXAM.standardised), 10 * (about(run("8/4", "standardise=1&rate=10").verdict.arrival, 12) > 0)],
+    "8/4": lambda: [
+        condition(EXAM.standardised),
+        10 * (about(run("8/4", "standardise=1&rate=10").verdict.arrival, 12) > 0),
+    ],
     "8/5": lambda: [about(run("8/5", "standardise=1").losses[-1], run("8/5").losses[-1])],
 }
 

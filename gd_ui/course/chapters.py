@@ -91,7 +91,9 @@ class Course:
 @cache
 def course(language: str, folder: Path = FOLDER) -> Course:
     """Every chapter: in this language if it has been written in it, else in English, else in any."""
-    paths = sorted(folder.glob("*/*.md"), key=lambda path: (path.parent.name != language, path.parent.name != "en", path))
+    paths = sorted(
+        folder.glob("*/*.md"), key=lambda path: (path.parent.name != language, path.parent.name != "en", path)
+    )
     chapters: dict[int, Chapter] = {}
     mistakes = []
     for path in paths:

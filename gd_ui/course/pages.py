@@ -1,7 +1,7 @@
 """The course as data for `web/reader.js`: its outline, and each screen by itself. See `web/types.js`."""
 
-from html import unescape
 import re
+from html import unescape
 
 import numpy as np
 

@@ -15,8 +15,8 @@ from markdown_it.token import Token
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from gd_core import InputError
-from gd_ui import i18n
 from gd_ui.course.glossary import Term, glossary
+from gd_ui.text import i18n
 
 STYLE = (Path(__file__).parent / "prose.css").read_text("utf-8")
 COLOURS = ("#red", "#yellow", "#green", "#blue", "#purple", "#orange")  # [words](#red) match a mark of that colour

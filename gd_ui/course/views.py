@@ -4,7 +4,6 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-
 import gd_core as gd
 from gd_ui.charts.scene import Runner, Scene
 from gd_ui.compute import sweeps
@@ -45,7 +44,9 @@ def experiment_of(address: str, changes: str = "") -> Lesson:
     _check_known(link, [*lesson.settings, "lang", "present"])
     e = lesson(link)
     for name, problem in e.check().items():
-        raise gd.InputError("Cannot use {name} = “{value}”. {why}", name=name, value=problem.text, why=explain(problem.error))
+        raise gd.InputError(
+            "Cannot use {name} = “{value}”. {why}", name=name, value=problem.text, why=explain(problem.error)
+        )
     return e
 
 

@@ -71,7 +71,11 @@ def test_a_task_by_hand_the_glossary_the_history_and_progress(visit):
 
     page.reload()
     expect(reply).to_contain_text("Done.")
-    assert json.loads(page.evaluate(STORED)) == {"version": 1, "last": "1/3", "screens": {"1/3": [0], "1/4": [], "1/5": []}}
+    assert json.loads(page.evaluate(STORED)) == {
+        "version": 1,
+        "last": "1/3",
+        "screens": {"1/3": [0], "1/4": [], "1/5": []},
+    }
     page.get_by_role("button", name="Try again").click()
     expect(page.get_by_role("button", name="Show me")).to_be_visible()
     page.locator(".dl-lesson").click()
