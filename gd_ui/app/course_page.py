@@ -1,4 +1,4 @@
-"""The course's page. The reader in the browser turns the pages; this sends it the screen in the address, and the next."""
+"""The course's page. It sends the reader in the browser the screen that the address names, and the one after."""
 
 from threading import Condition
 

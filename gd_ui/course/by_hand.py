@@ -117,8 +117,8 @@ def _line(hand: ByHand) -> Panel:
     f = _fit(hand)
     ends = np.array(figures.padded(min(f.x.min(), 0), max(f.x.max(), 0), 0.08))
     figure = figures.figure(
-        figures.axis(hand.label("x"), *ends),
-        figures.axis(hand.label("y"), *figures.padded(min(f.y.min(), 0), max(f.y.max(), 1e-9), 0.12)),
+        figures.axis(figures.literal(hand.label("x")), *ends),
+        figures.axis(figures.literal(hand.label("y")), *figures.padded(min(f.y.min(), 0), max(f.y.max(), 1e-9), 0.12)),
     )
     every = np.ones((len(hand.points), 1))
     marks = [
@@ -143,7 +143,7 @@ def _squares(hand: ByHand) -> Panel:
     f = _fit(hand)
     squares = (f.predict(hand.points, f.x) - f.y) ** 2
     ends, tallest = np.array(figures.padded(f.x.min(), f.x.max(), 0.15)), max(squares.max(), 1e-9)
-    figure = figures.figure(figures.axis(hand.label("x"), *ends), figures.axis("", 0, 1.05 * tallest))
+    figure = figures.figure(figures.axis(figures.literal(hand.label("x")), *ends), figures.axis("", 0, 1.05 * tallest))
     marks = [
         _upright(hand, f.x, np.zeros(1), squares, min(18, 120 / len(f.x))),
         hand.mark(ends, squares.mean(axis=1)[:, None], colour="ink", width=1.5, dash="dash", label=_("average")),
@@ -165,7 +165,7 @@ def _profile(hand: ByHand, *, tangent: bool = False) -> Panel:
     low, high = np.quantile(heights[np.isfinite(heights)], [0, 1])
     low, high = figures.padded(low, high if high > low else low + 1, 0.1)
     figure = figures.figure(
-        figures.axis(hand.label(name), *ends),
+        figures.axis(figures.literal(hand.label(name)), *ends),
         figures.axis(_("Loss"), low, high),
         figures.line(along, heights, "$ghost", 2.5),
     )

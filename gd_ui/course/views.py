@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 import gd_core as gd
-from gd_ui.charts.scene import Runner, Scene
+from gd_ui.charts.scene import Feature, Runner, Scene
 from gd_ui.compute import sweeps
 from gd_ui.course import by_hand
 from gd_ui.course.chapters import Figure
@@ -19,8 +19,8 @@ from gd_ui.text.i18n import explain
 from gd_ui.text.numerals import exact
 
 # What a figure may show beside its charts: the chapter's word for it, and the player's.
-PARTS = {"playback": "playback", "verdict": "cards", "arithmetic": "arithmetic"}
-NEVER_SHOWN = ("tools", "key", "ticks", "advice", "zoom")  # advice would give a task away
+PARTS: dict[str, Feature] = {"playback": "playback", "verdict": "cards", "arithmetic": "arithmetic"}
+NEVER_SHOWN: list[Feature] = ["tools", "key", "ticks", "advice", "zoom"]  # advice would give a task away
 
 
 @dataclass(frozen=True)
@@ -64,14 +64,14 @@ def _view(figure: Figure, label: str, changes: str) -> View:
         trial = scene.runners[scene.focus].trial
         hand = by_hand.ByHand(trial.f, trial.starts[0], scene.window, figure.sliders, figure.names)
         described, facts = hand.describe(figure.show), hand.facts
-        shown = {"verdict"} if set(figure.show) & set(by_hand.READINGS) else set()
+        without = _without(["verdict"] if set(figure.show) & set(by_hand.READINGS) else [])
         start = (f"{{{name}}}" if name in hand.stops else exact(hand.opening[name]) for name in trial.f.variables)
         moved = {"start": ",".join(start)} if "start" in e.settings else {}
     else:
-        scene = _cut_down(scene, figure)
+        without = _without(figure.show)
+        scene = replace(_cut_down(scene, figure), without=without)
         described, facts = PreparedScene(scene, hints=False).describe(e.path, saved=True), _facts(scene)
-        shown, moved = set(figure.show), {name: f"{{{name}}}" for name in figure.sliders}
-    without = [*NEVER_SHOWN, *(part for name, part in PARTS.items() if name not in shown)]
+        moved = {name: f"{{{name}}}" for name in figure.sliders}
     numbers = _numbers(e.link)
     return View(
         label,
@@ -79,6 +79,10 @@ def _view(figure: Figure, label: str, changes: str) -> View:
         f"/{e.path}?{links.query_of(e.shortened(e.link | moved))}".replace("%7B", "{").replace("%7D", "}"),
         [numbers | dict(each) for each in facts],
     )
+
+
+def _without(shown: Collection[str]) -> list[Feature]:
+    return [*NEVER_SHOWN, *(part for name, part in PARTS.items() if name not in shown)]
 
 
 def _numbers(link: Link) -> dict[str, float]:
