@@ -428,7 +428,7 @@ def test_a_network_has_the_four_colours_and_no_minimum():
 
 @pytest.mark.parametrize("activation", ["tanh", "relu", "sigmoid"])
 def test_a_network_of_zeros_is_stuck(activation):
-    net = gd.network_loss(gd.Dataset(XOR.x[:3], XOR.y[:3]), hidden=[4], activation=activation)
+    net = gd.network_loss(gd.Dataset(XOR.x[[0, 0, 1, 2, 3]], XOR.y[[0, 0, 1, 2, 3]]), hidden=[4], activation=activation)
     runs = gd.descend_many(net, np.zeros(len(net.variables)), [0.001, 0.1, 1], 100)
     assert {run.verdict.reason for run in runs} == {gd.Reason.ALIKE}
 

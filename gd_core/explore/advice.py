@@ -82,16 +82,22 @@ def _bounces_low(run: Run) -> bool:
 
 def _closing_in(run: Run) -> bool:
     """It is on its way to a minimum that can hold it, at a rate that will not fade."""
-    reason, limit, plan = run.verdict.reason, run.verdict.limit, run.plan
-    if run.f.noisy or (limit is not None and run.rate >= limit):
+    reason, plan = run.verdict.reason, run.plan
+    if run.f.noisy or _past_limit(run):
         return False
     if plan.schedule.searches:  # it can jam at a kink
         return reason is Reason.CREEPING and run.f.smooth and not run.undone[-1:].any()
-    return plan.steady and (reason in (Reason.CREEPING, Reason.LEARNING) or (reason is Reason.DAMPED and bool(limit)))
+    if run.verdict.limit is None:  # with a memory and no theory, it may as well be about to overshoot
+        return plan.steady and (reason is Reason.LEARNING or (reason is Reason.CREEPING and plan.memoryless))
+    return plan.steady and reason in (Reason.CREEPING, Reason.DAMPED)
+
+
+def _past_limit(run: Run) -> bool:
+    return run.verdict.limit is not None and run.rate >= run.verdict.limit
 
 
 def _ill_placed(run: Run) -> bool:
     """It is stuck although there is a minimum to find, or it could not take its first step."""
     if run.outcome is Outcome.STUCK:
-        return run.verdict.minimum is not None
+        return run.verdict.minimum is not None and not _past_limit(run)
     return run.steps == 0 and (run.verdict.reason is Reason.NO_GRADIENT or not len(run.losses))

@@ -91,7 +91,7 @@ def improves(other: Run, run: Run) -> bool:
     if other.outcome not in (Outcome.SLOW, Outcome.OSCILLATING) or not len(run.losses):
         return False
     if run.outcome is Outcome.DIVERGED or run.verdict.reason is Reason.NO_VALUE:
-        return level(other) < run.losses[0]
+        return bool(level(other) < run.losses[0])
     if run.outcome not in (Outcome.SLOW, Outcome.OSCILLATING):
         return False
     gain, floor = level(run) - level(other), run.verdict.floor

@@ -79,7 +79,7 @@ def _axes(f: Objective, g: Array, hessians: Array) -> Array:
 
 def _slopes(g: Array, ways: Array, hessians: Array, points: Array) -> Array:
     """The slope along each way; 0 where it is no more than rounding error."""
-    blur = CANCELLED * np.abs(g) + ROUNDING * dot(np.abs(hessians), np.abs(points)[:, None])[:, None]
+    blur = CANCELLED * np.abs(g) + ROUNDING * (np.abs(hessians).sum(axis=-1) * norm(points)[:, None])[:, None]
     slopes = np.einsum("...k,...k->...", g, ways)
     return np.where(np.abs(slopes) < np.einsum("...k,...k->...", blur, np.abs(ways)), 0, slopes)
 
@@ -111,7 +111,10 @@ def _descend(f: Objective, points: Array, scales: Array, horizons: Array) -> tup
     moves = np.where(endless & ~done[:, None], 0, distances)[..., None] * headings
     options = points[:, None] + np.r_[np.ones((1, size)), np.eye(size)[::-1]] @ moves  # all the moves, or one alone
     heights = f.J(options)
-    heights[:, 0] -= noise + ROUNDING * np.abs(heights[:, 0])  # in a tie, make them all
+    in_bowl = bends.min(axis=1) > 1e-7 * bends.max(axis=1)
+    heights[:, 0] -= noise * in_bowl + ROUNDING * np.abs(heights[:, 0])  # in a tie, make them all
+    # If going across is all it takes, sliding along too would only lead to another point of a level floor.
+    heights[:, 1] -= np.where(done, 0, 0.1 * (f.J(points) - heights[:, 1]))
     return options[np.arange(count), np.fmin(heights, np.inf).argmin(axis=1)], grounds, done
 
 
@@ -166,5 +169,6 @@ def _is_floor(f: Objective, points: Array, ways: Array, rises: Array) -> Mask:
 def _short_cut(f: Objective, points: Array, scales: Array) -> Array:
     """Straight lines are slow to follow a winding valley, so jump to any lower bowl that Newton's method finds."""
     spots = flat_spot_near(f, points, scales, patience=np.inf)
-    better = (f.J(spots) < f.J(points)) & (curvatures(f, spots, scales)[:, 0] > 0)
+    bends = curvatures(f, spots, scales)
+    better = (f.J(spots) < f.J(points)) & (bends[:, 0] > 1e-7 * bends[:, -1])  # a level floor is no bowl
     return np.where(better[:, None], spots, points)

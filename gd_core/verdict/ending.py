@@ -43,7 +43,7 @@ class Ending(Trail):
         """How far the next step would go. With momentum, noise or a line search, it is taken to be like the last."""
         if not self.memoryless or self.plan.schedule.searches:
             return self.stride
-        return self.rate * norm(self._direction(self.end))
+        return np.asarray(self.rate * norm(self._direction(self.end)))
 
     def _direction(self, points: Array) -> Array:
         """What a method without memory does at these points."""
@@ -57,7 +57,7 @@ class Ending(Trail):
         """The largest rate at which each bottom holds this method; infinite if theory knows of none."""
         method, searches = self.plan.method, self.plan.schedule.searches
         limits = [method.limit(bend) if bend > 0 and not searches else None for bend in self.bowl[0][:, -1].tolist()]
-        return np.array([limit or np.inf for limit in limits]) + np.zeros(len(self.end))
+        return np.broadcast_to([limit or np.inf for limit in limits], len(self.end))
 
     @cached_property
     def unstable(self) -> Mask:
@@ -74,9 +74,10 @@ class Ending(Trail):
     def swinging(self) -> Mask:
         excess = np.where(self.above_minimum, np.maximum(self.loss - self.floor, 0), 0)
         if self.f.noisy:  # it always wobbles
-            return self.on_noise_floor & (excess < WOBBLES * self.second_half.std(axis=0)) & ~self.badly_scaled
+            held = self.on_noise_floor & (excess < WOBBLES * self.second_half.std(axis=0))
+            return np.asarray(held & ~self.badly_scaled)
         if self.plan.schedule.searches:  # it takes no step that raises the loss
-            return np.zeros_like(self.above_minimum)
+            return np.zeros(len(self.end), dtype=bool)
         # A small zigzag across a long valley is not what holds a run back.
         matters = self.slope * self.late.strides.max(axis=0) >= LOW * excess
         went_past = dot(self.g, self.end - self.late.points[1]) > 0
@@ -161,7 +162,7 @@ class Ending(Trail):
     def climbing(self) -> Mask:
         """Where the ground curves down, the method leads uphill, as Newton's does. At rest, its start is asked."""
         if self.plan.plain or not self.memoryless or self.f.convex:
-            return np.zeros_like(self.above_minimum)
+            return np.zeros(len(self.end), dtype=bool)
         points = np.where(self.at_flat_spot[:, None], self.start, self.end)
         bends, axes = principal(self.f.hessian(points, self.scale))
         uphill = dot(axes[:, 0], self.f.dJ(points)) * dot(axes[:, 0], self._direction(points)) < 0
