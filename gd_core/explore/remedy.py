@@ -11,14 +11,12 @@ from gd_core.descent import Batch, Run
 from gd_core.explore.advice import EVERYTHING
 from gd_core.explore.ranking import (
     SECONDS,
-    best_of,
     cures,
     dropped_first,
     improves,
     late_peak,
     level,
     most_hopeful,
-    standing,
 )
 from gd_core.explore.rounding import round_up, tidy
 from gd_core.explore.tables import suited_rate
@@ -27,8 +25,6 @@ from gd_core.outcomes import Outcome, Reason
 from gd_core.runs import MAX_STEPS, Plan, record
 from gd_core.schedules import Cosine, Redo
 from gd_core.terrain.scaling import badly_scaled
-
-__all__ = ["Remedy", "best_of", "dropped_first", "remedy", "standing"]
 
 
 @dataclass(frozen=True)
@@ -43,9 +39,7 @@ class Remedy:
     cures: bool = True  # False if the run then does better, but still does not converge
 
 
-def remedy(
-    run: Run, sweep: Batch, starts: Array, offered: Collection[str] = EVERYTHING, *, may_redo: bool = True
-) -> Remedy | None:
+def remedy(run: Run, sweep: Batch, starts: Array, offered: Collection[str] = EVERYTHING) -> Remedy | None:
     """The first change that cures the run, or else the first that helps.
 
     `sweep` holds the same run at rising rates, `starts` are other places to begin, and `offered` names the settings
@@ -54,7 +48,7 @@ def remedy(
     if run.outcome is Outcome.CONVERGED or run.verdict.reason in (Reason.NO_MINIMUM, Reason.ALIKE):
         return None
     second_best = None
-    for each in _candidates(run, sweep, starts, set(offered) - (set() if may_redo else {"redo"})):
+    for each in _candidates(run, sweep, starts, offered):
         if each.cures or each.standardise:  # where scale is the trouble, nothing else is worth trying
             return each
         second_best = second_best or each

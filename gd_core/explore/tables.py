@@ -46,10 +46,6 @@ def opening(f: Objective, steps: int) -> Opening:
     return Opening(standardise, suited_rate(loss), steps)
 
 
-def needs_standardising(f: Objective, steps: int) -> bool:
-    return opening(f, steps).standardise
-
-
 def _converging_rate(f: Objective, steps: int) -> float | None:
     """The suited rate if it will do. A logistic loss is gentler near its minimum, so larger ones are tried too."""
     rate = suited_rate(f)

@@ -62,17 +62,14 @@ WORDS = {
         "The method finds no direction at {end}. Newton's method finds none where the curvature is 0."
     ),
 }
-TOO_SMALL = N_("It needs more steps.")
-TOO_LARGE = N_("The rate is too large: lower it.")
-ELSEWHERE = N_("Start somewhere else.")
 ADVICE = {
     Change.CURING_RATE: N_("A rate of {rate} converges."),
     Change.BETTER_RATE: N_("A rate of {rate} does better, though it does not converge."),
-    Change.LOWER_RATE: TOO_LARGE,
+    Change.LOWER_RATE: N_("The rate is too large: lower it."),
     Change.LOWER_LATE_RATE: N_("The rate is too large for the late steps: redo them with a smaller one."),
-    Change.MORE_STEPS: TOO_SMALL,
+    Change.MORE_STEPS: N_("It needs more steps."),
     Change.STANDARDISE: N_("Standardise the inputs, to give them all the same scale."),
-    Change.OTHER_START: ELSEWHERE,
+    Change.OTHER_START: N_("Start somewhere else."),
 }
 
 
