@@ -1,6 +1,7 @@
 """What suits a loss, found once for the whole class: its window, start, minima and rates."""
 
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,13 +11,15 @@ from gd_core.explore import survey
 from gd_core.explore.rounding import RATE_DIGITS, even_stops, log_stops
 from gd_core.explore.survey import Point, Window
 from gd_core.explore.tables import suited_rate
+from gd_core.fit.model import fingerprint
 from gd_core.objective import Array
 from gd_core.terrain import stability_limit
-from gd_ui.compute.cache import cached
+from gd_ui.compute.cache import cached, cached_large
 from gd_ui.compute.limits import FEWEST_STOPS, most_stops
 from gd_ui.compute.sweeps import Sweep, Trial, run
 
 REGIMES = (Outcome.SLOW, Outcome.CONVERGED, Outcome.OSCILLATING, Outcome.DIVERGED)
+LARGE_TABLE = 10_000  # numbers
 
 parse = cached(gd.parse)
 window_for = cached(survey.find_window)
@@ -76,15 +79,23 @@ def four_rates(f: gd.Objective, window: Window, start: Point, steps: int) -> dic
     return spare | regimes(f, window, start, steps)
 
 
-def fit(data: gd.Dataset, model: str, standardise: bool) -> gd.Fit:
-    y = data.labels if model == "logistic" else data.y
-    return _fit(data.x.tobytes(), y.tobytes(), data.x_name, data.y_name, model, standardise)
+def fit(data: gd.Dataset, model: str, standardise: bool, degree: int = 1) -> gd.Fit:
+    """Both scalings are made of one copy of the rows."""
+    build = _large_fit if data.x.size * degree > LARGE_TABLE else _small_fit
+    raw = build(_Rows(fingerprint(data, data.labels if model == "logistic" else data.y), data), model, degree)
+    return (raw.standardised or raw) if standardise else raw
 
 
-@cached
-def _fit(x: bytes, y: bytes, x_name: str, y_name: str, model: str, standardise: bool) -> gd.Fit:
-    loss = gd.logistic_loss if model == "logistic" else gd.squared_loss
-    return loss(gd.Dataset(np.frombuffer(x), np.frombuffer(y), x_name, y_name), standardise=standardise)
+class _Rows(NamedTuple):
+    key: str  # by which a cache knows them
+    data: gd.Dataset
+
+
+def _fit(rows: _Rows, model: str, degree: int) -> gd.Fit:
+    return (gd.logistic_loss if model == "logistic" else gd.squared_loss)(rows.data, degree=degree)
+
+
+_small_fit, _large_fit = cached(_fit), cached_large(_fit)
 
 
 def nearest_limit(trial: Trial, window: Window, verdict_minimum: Array | None) -> float:

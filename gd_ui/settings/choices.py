@@ -41,17 +41,20 @@ class Choices(Generic[E]):
         self.open(example)
         self.own = set()
 
-    def change(self, changes: Link, *, by_user: bool = True) -> None:
-        """Change some settings; an empty text resets one. A refused text is kept to be mended, and the rest apply."""
+    def change(self, changes: Link, *, by_user: bool = True, resets: bool = True) -> None:
+        """Change some settings; an empty text resets one. A refused text is kept to be mended, and the rest apply.
+
+        Without `resets`, as for one edited row of a table, what depends on the changed settings stays too.
+        """
         changes = {name: text for name, text in changes.items() if name in self.kind.settings}
-        e = self._read(self._link_after(changes))
+        e = self._read(self._link_after(changes) if resets else self.link | changes)
         if refused := self._refusals(changes, e):
             changes = {} if "f" in refused else {name: text for name, text in changes.items() if name not in refused}
-            e = self._read(self._link_after(changes))
+            e = self._read(self._link_after(changes) if resets else self.link | changes)
 
         waiting = {name: each for name, each in self.problems.items() if name not in changes and self._has_box(name)}
         given_up = {name: each for name, each in e.problems.items() if self.is_own(name)}
-        self.put_aside = self._aside_after(changes, e)
+        self.put_aside = self._aside_after(changes if resets else {}, e)
         self.own -= {(name, self.link.get(name, "")) for name in changes if not self._moves(name, e)}
         self.link, self.problems = dict(e.link), waiting | given_up | refused
         if by_user:
@@ -77,7 +80,7 @@ class Choices(Generic[E]):
 
     def _aside_after(self, changes: Link, after: E) -> dict[tuple[str, object], str]:
         leaving = {
-            (name, getattr(self.experiment, setting.kept_per)): self.link[name]
+            (name, getattr(self.experiment, setting.kept_per)): self.link.get(name, "")
             for name, setting in self.kind.settings.items()
             if self._moves(name, after)
         }

@@ -1,46 +1,70 @@
-"""The settings of a lesson that fits a model to a table."""
+"""The settings of a lesson that fits a model to a table. A link holds a made-up table's name, a few rows, or "file"."""
 
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 import gd_core as gd
 from gd_core import InputError
-from gd_ui.compute import survey
+from gd_core.objective import Array
 from gd_ui.settings.setting import Setting
 from gd_ui.settings.values import Link, rows, whole
 from gd_ui.text.i18n import N_
-from gd_ui.text.numerals import exact_list
+from gd_ui.text.numerals import exact, exact_list
 
 MOST_LINKED_ROWS = 60
 LONGEST_NAME = 40
 MODELS = {"logistic": N_("Logistic regression"), "linear": N_("Linear regression")}
+SETTINGS = ("data", "names", "labels")  # together they hold a table
+
+
+@dataclass(frozen=True)
+class MadeUp:
+    """A table that comes with a lesson."""
+
+    name: str
+    story: str
+    make: Callable[[], gd.Dataset]  # always the same numbers, under names in the reader's language
+    query: str = ""  # the settings on which it opens
 
 
 def data(default: str) -> Setting[gd.Dataset]:
     def read(text: str, e: Any) -> gd.Dataset:
-        if text == "file":
-            if e.table is None:
-                raise InputError("That table was too large for a link. Upload its file again.")
-            table: gd.Dataset = e.table
-        else:
-            table = dataset(np.array(rows(text, 2, MOST_LINKED_ROWS)).reshape(-1, 2), e.names)
-        survey.fit(table, e.model, e.standardise)  # raises if the model cannot be fitted to it
+        table: gd.Dataset | None = e.table
+        if text in e.made_up:
+            table = e.made_up[text].make()
+        elif text != "file":
+            table = dataset(_cells(text, e), e.names, e.labels)
+        if table is None:
+            raise InputError("That table was too large for a link. Upload its file again.")
+        e.check_table(table)
         return table
 
     return Setting(read, default)
 
 
-def names() -> Setting[tuple[str, ...]]:
-    """Of the table's columns, with y last."""
+def _cells(text: str, e: Any) -> Array:
+    if e.made_up and text.isidentifier():
+        raise InputError("It must be one of: {options}.", options=", ".join(e.made_up))
+    commas = len(re.findall("[,，]", re.split("[;；]", text)[0]))
+    width = 1 + min(max(commas, e.inputs[0]), e.inputs[-1])
+    return np.array(rows(text, width, MOST_LINKED_ROWS)).reshape(-1, width)
 
-    def read(text: str, _e: object) -> tuple[str, ...]:
-        found = tuple(" ".join(name.split())[:LONGEST_NAME] for name in text.split(";"))
-        if len(found) != 2 or not all(found):
-            raise InputError("Two names are needed, with ; between them.")
-        return found
 
-    return Setting(read, "x;y", optional=True)
+def words() -> Setting[tuple[str, ...]]:
+    """The user's own, with ; between them: the names of the columns, or of the two labels."""
+    return Setting(lambda text, _e: _split(text), optional=True)
+
+
+def _split(text: str) -> tuple[str, ...]:
+    return tuple(" ".join(word.split())[:LONGEST_NAME] for word in text.split(";")) if text else ()
+
+
+def _joined(texts: tuple[str, ...]) -> str:
+    return ";".join(text.replace(";", ",")[:LONGEST_NAME] for text in texts)
 
 
 def batch() -> Setting[int]:
@@ -53,21 +77,53 @@ def batch() -> Setting[int]:
     )
 
 
-def dataset(cells: Any, names: tuple[str, ...]) -> gd.Dataset:
-    """From rows that end in y."""
+def dataset(cells: Array, names: tuple[str, ...] = (), labels: tuple[str, ...] = ()) -> gd.Dataset:
+    """From rows that end in y. A column that is given no name is called x, x1, x2 or y."""
     if len(cells) < 2 or not np.abs(cells).max() <= 1e15:
         raise InputError("A table needs at least two rows, of numbers within ±1e15.")
-    x = cells[:, 0] if len(names) == 2 else cells[:, :-1]
-    return gd.Dataset(x, cells[:, -1], y_name=names[-1], x_names=names[:-1])
+    table = gd.Dataset(cells[:, 0] if cells.shape[1] == 2 else cells[:, :-1], cells[:, -1])
+    if len(names) == cells.shape[1] and all(names):
+        table = replace(table, x_names=names[:-1], y_name=names[-1])
+    elif names:
+        raise InputError("The table has {count} columns, so it needs as many names.", count=cells.shape[1])
+    if len(labels) == 2 and set(table.y) <= {0, 1}:
+        table = replace(table, classes=(labels[0], labels[1]))
+    return table
+
+
+def class_names(table: gd.Dataset) -> tuple[str, str]:
+    """What the table calls the label that counts as 0, and the one that counts as 1."""
+    values = np.unique(table.y)
+    return table.classes or ((exact(values[0]), exact(values[1])) if len(values) == 2 else ("0", "1"))
+
+
+def spelt_labels(table: gd.Dataset) -> str:
+    """In a link the larger y counts as 1. Words, or any other choice, are written as 0 and 1 with these names."""
+    names = class_names(table)
+    return "" if names == class_names(replace(table, classes=None)) else _joined(names)
+
+
+def cells_of(table: gd.Dataset) -> Array:
+    """Its rows, as a link holds them."""
+    return np.asarray(np.c_[table.inputs, table.labels if spelt_labels(table) else table.y])
 
 
 def spelt(table: gd.Dataset) -> Link:
-    """A table as the two settings that hold it, however large it is."""
-    headings = (name.replace(";", ",")[:LONGEST_NAME] for name in (*table.x_names, table.y_name))
-    return {"data": ";".join(map(exact_list, np.c_[table.inputs, table.y].tolist())), "names": ";".join(headings)}
+    """A table as the settings that hold it, however large it is."""
+    names = _joined((*table.x_names, table.y_name))
+    return {
+        "data": ";".join(map(exact_list, cells_of(table).tolist())),
+        "names": "" if names == "x;y" else names,
+        "labels": spelt_labels(table),
+    }
 
 
 def unspelt(link: Link) -> gd.Dataset:
     """The reverse, for a table that the browser kept. Raises ValueError if that was damaged."""
-    headings = tuple(link["names"].split(";"))
-    return dataset(np.array(link["data"].replace(";", ",").split(","), float).reshape(-1, len(headings)), headings)
+    cells = np.array([row.split(",") for row in link["data"].split(";")], dtype=float)
+    return dataset(cells, _split(link.get("names", "")), _split(link.get("labels", "")))
+
+
+def linked(table: gd.Dataset) -> Link:
+    """The same, for a link: a large table stays with its visitor."""
+    return spelt(table) if len(table.y) <= MOST_LINKED_ROWS else {"data": "file", "names": "", "labels": ""}
