@@ -9,14 +9,15 @@ import streamlit as st
 
 import gd_core as gd
 from gd_ui.app import component, jobs, take_aways, workers
-from gd_ui.app.data_editor import data_editor
+from gd_ui.app.data_editor import Editor, data_editor, data_menu
 from gd_ui.app.frame import frame, paragraphs, report
 from gd_ui.app.method_control import MethodControl
 from gd_ui.app.visit import Visit
 from gd_ui.app.widgets import Widgets
 from gd_ui.compute import survey
 from gd_ui.lessons import LESSONS, Lesson
-from gd_ui.lessons.lesson import Box, Button, Choice, Control
+from gd_ui.lessons.lesson import Box, Button, Choice, Control, Menu
+from gd_ui.lessons.table_lesson import TableLesson
 from gd_ui.settings.common import LOSS
 from gd_ui.settings.experiment import Problem
 from gd_ui.settings.landscapes import LANDSCAPES
@@ -125,7 +126,7 @@ class LessonPage:
             changes = {name: text for name, text in changes.items() if name.startswith(("rate", "hide"))}
         draft = connection.draft
         if changes:
-            self._change(changes)
+            self._change(changes, resets="data" not in changes)  # a row that is moved on a chart resets nothing
         connection.draft = draft
         if not draft and (self.choices.problems or self.drawn != self._outside_player()):
             st.rerun("page")
@@ -133,10 +134,10 @@ class LessonPage:
     def _outside_player(self) -> Link:
         return {name: text for name, text in self.choices.link.items() if not self.lesson.settings[name].in_player}
 
-    def _change(self, changes: Link, *, by_user: bool = True) -> None:
+    def _change(self, changes: Link, *, by_user: bool = True, resets: bool = True) -> None:
         self.visit.forget_arrival()
         try:
-            self.choices.change(changes, by_user=by_user)
+            self.choices.change(changes, by_user=by_user, resets=resets)
         except gd.InputError as error:  # the survey was too much for a worker
             self.choices.problems |= {name: Problem(text, error) for name, text in changes.items()}
 
@@ -164,6 +165,10 @@ class LessonPage:
                 self._landscapes(e)
                 self._box(e, Box("f"), placeholder=_("Type any formula"), width=195, label_visibility="collapsed")
             st.markdown(_typeset(cast(gd.Formula, e.loss)))
+        if isinstance(e, TableLesson) and e.made_up and not e.is_challenge:
+            data_menu(Editor(self.widgets, self.choices))
+        for control in () if e.is_challenge else e.toolbar():
+            self._control(e, control, 170)
         MethodControl(self.widgets, self.choices, self._change).draw()
         for name, notice in e.notices().items():
             reset = partial(self._change, {name: ""})
@@ -196,11 +201,7 @@ class LessonPage:
         usual = [Box(name) for name in ("start", "steps", "window") if name in e.settings and name not in e.unused]
         more = [*usual, *e.more_controls()]
         folds = {
-            **(
-                {"data": (_("Your own data"), partial(data_editor, self.widgets, self.choices))}
-                if "data" in e.settings
-                else {}
-            ),
+            **({"data": (_("Your own data"), self._data_editor)} if isinstance(e, TableLesson) else {}),
             **({"settings": (_("More settings"), partial(self._controls, e, more, "more"))} if more else {}),
             **{
                 f"reference {i}": (title, partial(paragraphs, text))
@@ -219,6 +220,9 @@ class LessonPage:
                     except gd.InputError as error:  # too much for a worker
                         st.error(explain(error))
         return unfolded
+
+    def _data_editor(self) -> None:
+        data_editor(Editor(self.widgets, self.choices))
 
     def _examples(self, e: Lesson) -> None:
         """The one that was loaded stays chosen, with its note, until the loss or the view changes."""
@@ -243,13 +247,16 @@ class LessonPage:
     def _controls(self, e: Lesson, controls: Sequence[Control], key: str) -> None:
         with st.container(horizontal=True, vertical_alignment="bottom", key=key):
             for control in controls:
-                match control:
-                    case Box():
-                        self._box(e, control, width=290 if key == "more" else 170)
-                    case Choice():
-                        self._choice(e, control)
-                    case Button():
-                        self.widgets.button(control.label, partial(self._press, control))
+                self._control(e, control, 290 if key == "more" else 170)
+
+    def _control(self, e: Lesson, control: Control, box_width: int) -> None:
+        match control:
+            case Box():
+                self._box(e, control, width=box_width)
+            case Choice():
+                self._choice(e, control)
+            case Button():
+                self.widgets.button(control.label, partial(self._press, control))
 
     def _press(self, button: Button) -> None:
         e = self.choices.experiment
@@ -272,7 +279,12 @@ class LessonPage:
             self._change(kept | {name: value}, by_user=not kept)
 
         chosen = e.link[name].partition(":")[0].lower()
-        self.widgets.choice(f"{name} choice", choice.label or _(setting.label), names, chosen, pick)
+        key, label = f"{name} choice", choice.label or _(setting.label)
+        if isinstance(choice, Menu):
+            names = {**names} | ({} if chosen in names else {chosen: f"{label}: {chosen}"})
+            self.widgets.select(key, label, names, chosen, pick, width=choice.width, label_visibility="collapsed")
+        else:
+            self.widgets.choice(key, label, names, chosen, pick)
 
 
 def _typeset(f: gd.Formula) -> str:

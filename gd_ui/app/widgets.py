@@ -1,6 +1,6 @@
 """Streamlit widgets that show a value kept elsewhere, such as in a link, and report a change to it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ParamSpec
 
@@ -48,6 +48,18 @@ class Widgets:
         wired = self._wired(name, chosen, act)
         st.selectbox(label, list(names), list(names).index(chosen), names.__getitem__, **wired, **options)
 
+    def several(
+        self,
+        name: str,
+        label: str,
+        names: Sequence[str],
+        chosen: Sequence[str],
+        act: Callable[[Any], object],
+        most: int,
+    ) -> None:
+        wired = self._wired(name, list(chosen), act)
+        st.multiselect(label, names, list(chosen), max_selections=most, placeholder="", **wired)
+
     def choice(
         self,
         name: str,
@@ -64,12 +76,17 @@ class Widgets:
     def fold(self, name: str, label: str) -> DeltaGenerator | None:
         """An expander, if it is open: what is folded away is not computed."""
         opened: dict[str, bool] = st.session_state.setdefault("folds", {})
-        place = f"{self.page} {name}"
-        key = f"{place} fold {self.visit.reading}"  # with a label in another language it is another widget
+        place, key = f"{self.page} {name}", self._fold_key(name)
         st.session_state.setdefault(key, opened.get(place, False))
         box = st.expander(label, key=key, on_change=self.callback(lambda: None))
         opened[place] = bool(box.open)
         return box if box.open else None
+
+    def unfold(self, name: str) -> None:
+        st.session_state[self._fold_key(name)] = True
+
+    def _fold_key(self, name: str) -> str:
+        return f"{self.page} {name} fold {self.visit.reading}"  # with a label in another language it is another widget
 
     def _wired(self, name: str, value: object, act: Callable[[Any], object], typed: bool = False) -> dict[str, Any]:
         """A widget's key and callback."""

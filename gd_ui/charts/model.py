@@ -12,6 +12,7 @@ from gd_ui.charts.figures import Figure, literal
 from gd_ui.charts.model_columns import ModelView
 from gd_ui.charts.packing import Part
 from gd_ui.charts.scene import Mark, Panel, Place, Runner
+from gd_ui.text.equations import class_names
 from gd_ui.text.i18n import _
 
 HELD_OUT = "own3"  # the colour of held-out rows, and of their loss
@@ -50,7 +51,7 @@ def _residuals(ball: Runner, f: gd.Fit, colour: str) -> Mark:
 
 def _chance(ball: Runner, view: ModelView) -> Panel:
     f, (across,) = view.training, view.ranges
-    title = _("Chance that {y} = {label}", y=literal(f.data.y_name), label=literal(f.data.class_names[1]))
+    title = _("Chance that {y} = {label}", y=literal(f.data.y_name), label=literal(class_names(f.data)[1]))
     dots = [_dots(part.data.x, part.y, held_out=part is not f) for part, _colour in _parts(view)]
     axes = figures.axis(literal(f.data.x_name), *across), figures.axis(title, -0.1, 1.1)
     curve = Mark(ball.id, "now", "inputs", "chances", width=3)
@@ -59,7 +60,9 @@ def _chance(ball: Runner, view: ModelView) -> Panel:
 
 def _boundary(ball: Runner, view: ModelView) -> Panel:
     data, held_out = view.training.data, view.held_out
-    names = [name if data.classes and not name[:1].isdigit() else f"{data.y_name} = {name}" for name in data.class_names]
+    names = [
+        name if data.classes and not name[:1].isdigit() else f"{data.y_name} = {name}" for name in class_names(data)
+    ]
     dots = row_dots(data.inputs, view.training.y, names, 10)
     if held_out:
         hollow = row_dots(held_out.data.inputs, held_out.y, names, 8)
@@ -90,7 +93,7 @@ def _scores(ball: Runner, view: ModelView) -> Panel:
             own = rows[part.y[rows] == label]
             x, y = _fixed(label + np.linspace(-0.3, 0.3, len(own))), _predictions(part, part.data.inputs[own])
             marks += _moving_dots(ball, x, y, COLOURS[label], SHAPES[label], hollow=part is not view.training)
-    name, labels = literal(data.y_name), [literal(each) for each in data.class_names]
+    name, labels = literal(data.y_name), [literal(each) for each in class_names(data)]
     reach = 8 if (best := view.training.minimum) is None else np.abs(view.training.scores(best, data.x)).max()
     reach = float(np.clip(1.1 * reach, 5, 20))
     ticks = {"tickvals": [np.log(p / (1 - p)) for p in CHANCES], "ticktext": [f"{p:.0%}" for p in CHANCES]}
@@ -170,4 +173,6 @@ def _hollow(dots: Figure) -> Figure:
 
 
 def _figure(x: Figure, y: Figure, *traces: Figure, named: bool) -> Part:
-    return figures.figure(x, y, *traces, **(legend() | {"margin": {"l": 52, "r": 8, "t": 26, "b": 38}} if named else {}))
+    return figures.figure(
+        x, y, *traces, **(legend() | {"margin": {"l": 52, "r": 8, "t": 26, "b": 38}} if named else {})
+    )

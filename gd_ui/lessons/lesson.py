@@ -45,6 +45,13 @@ class Choice:
 
 
 @dataclass(frozen=True)
+class Menu(Choice):
+    """The same, from a list that drops down. Its label is not shown, so each option must explain itself."""
+
+    width: int = 150
+
+
+@dataclass(frozen=True)
 class Button:
     label: str
     changes: Link | Callable[[Any], Link]  # or a method of the lesson, which a worker runs on the click
@@ -91,6 +98,10 @@ class Lesson(WithMethod):
     def remark(self) -> str:
         """What the engine has to say of this experiment, above its picture."""
         return ""
+
+    def toolbar(self) -> Sequence[Control]:
+        """In view, above the picture."""
+        return ()
 
     def controls(self) -> Sequence[Control]:
         """In view, below the picture."""

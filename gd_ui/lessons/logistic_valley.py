@@ -1,29 +1,28 @@
 """The loss of a real model, on six exam results or on a student's own table, and what standardising buys."""
 
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
 
 import gd_core as gd
 from gd_core.explore.survey import Window
-from gd_core.explore.tables import opening
 from gd_core.fit import Separation
 from gd_core.objective import norm
 from gd_core.terrain import curvatures
 from gd_ui.charts import figures
 from gd_ui.charts.fitted import Fitted
 from gd_ui.charts.packing import Part
-from gd_ui.charts.panels import landscape, losses
+from gd_ui.charts.panels import landscape
 from gd_ui.charts.scene import Mark, Panel, Runner, Scene, Slider
 from gd_ui.compute import survey, sweeps
 from gd_ui.compute.cache import cached, cached_per_language
 from gd_ui.compute.sweeps import Trial
-from gd_ui.lessons.lesson import Box, Control, Example, Lesson
+from gd_ui.lessons.lesson import Example
+from gd_ui.lessons.table_lesson import FitLesson
 from gd_ui.settings import common, tables
-from gd_ui.settings.values import Link
 from gd_ui.text.i18n import N_, _
-from gd_ui.text.numerals import exact, number
+from gd_ui.text.numerals import number
 
 EXAM = "2,0;7,1;4,1;1,0;5,1;4.5,0"
 LEVEL = 1e-6  # the gradient's length at which the two scalings are compared
@@ -39,34 +38,23 @@ NO_MINIMUM = {
 }
 
 
-class LogisticValley(Lesson):
+class LogisticValley(FitLesson):
     path = "logistic_valley"
     title = N_("Logistic valley")
     question = N_("Why is descent slow on a real model?")
     opening = "start=0,0&rate=0.8&steps=3000"
 
-    model = common.choice(N_("Model"), tables.MODELS)
     data = tables.data(EXAM)
-    names = tables.names()
-    standardise = common.switch()
     start = replace(common.start(), default="0,0", surveyed=False, kept_per="standardise")
     rate = common.rate(kept_per="standardise")
     steps = common.steps(3000)
     redo = common.redo("rate", "standardise")
-    batch = tables.batch()
-    seed = common.seed()
     solid = common.switch()
     challenge = common.switch(in_player=False)
 
-    @cached_property
-    def loss(self) -> gd.Fit:
-        return survey.fit(self.data, self.model, self.standardise).in_batches(self.batch or None, self.seed)
-
     @property
     def trial(self) -> Trial:
-        return Trial(
-            partial(gd.descend_many, self.loss, steps=self.steps, schedule=self.redo), (self.start,), self.rate
-        )
+        return Trial(partial(gd.descend_many, self.loss, steps=self.steps, **self.method), (self.start,), self.rate)
 
     def scene(self) -> Scene:
         return valley(self)
@@ -74,19 +62,6 @@ class LogisticValley(Lesson):
     @property
     def window(self) -> Window:
         return survey.window_for(self.loss)
-
-    def converging(self) -> Link:
-        """The settings on which a new table opens."""
-        found = opening(survey.fit(self.data, self.model, False), self.steps)
-        return {
-            "standardise": str(int(found.standardise)),
-            "start": "",
-            "rate": exact(found.rate),
-            "steps": str(min(found.steps, self.most_steps)),
-        }
-
-    def more_controls(self) -> list[Control]:
-        return [Box("batch"), *([Box("seed")] if self.batch else [])]
 
     def task(self) -> str:
         if self.link["data"] == EXAM and self.model == "logistic":
@@ -159,7 +134,7 @@ class LogisticValley(Lesson):
 
 
 def valley(e: LogisticValley) -> Scene:
-    f = survey.fit(e.data, e.model, e.standardise)
+    f = e.fit(e.standardise)
     ball = Runner("ball", e.trial, columns=Fitted)
     if e.model == "logistic":
         shape = {"threshold": [1.0] * len(SCORES), "width": SCORES.tolist()}
@@ -182,9 +157,9 @@ def valley(e: LogisticValley) -> Scene:
     panels = [
         replace(landscape(e.window, [ball], solid=e.solid), weight=1.5),
         Panel("data", _("The data, and the model at this step"), _data_figure(f), model),
-        losses(e.window, [ball]),
+        e.loss_panel(e.window, [ball]),
     ]
-    switches = {"standardise": _("Standardise x"), "solid": _("3-D")}
+    switches = {"standardise": _("Standardise x"), "solid": _("3-D"), **e.loss_switches}
     x, y = _("({x}, standardised)", x=e.data.x_name) if e.standardise else e.data.x_name, e.data.y_name
     caption = f"P({y} = 1) = σ(w₀ + w₁ · {x})" if e.model == "logistic" else f"{y} = w₀ + w₁ · {x}"
     return Scene(e.window, panels, [ball], [Slider("rate", _("Learning rate"))], switches, caption=caption)
@@ -209,12 +184,12 @@ def _data_figure(f: gd.Fit) -> Part:
 
 def comparison(e: LogisticValley) -> str:
     """The valley's shape and the steps it takes, in this scaling and in the other. (0, 0) is the same model in both."""
-    f, other = (survey.fit(e.data, e.model, standardise) for standardise in (e.standardise, not e.standardise))
+    f, other = (e.fit(standardise) for standardise in (e.standardise, not e.standardise))
     scaling = _("**x is standardised.**") + " " if e.standardise else ""
     if f.separation in NO_MINIMUM:
         return scaling + _(NO_MINIMUM[f.separation])
     bowl = f if e.standardise else other
-    if e.loss.noisy or e.redo:  # no count of plain steps would describe this run
+    if e.loss.noisy or not (e.plan.plain and e.plan.steady):  # no count of plain steps would describe this run
         raw, standard = (number(condition_number(each, bowl), 3) for each in (other if e.standardise else f, bowl))
         return scaling + _(
             "The condition number is {raw} with x as given, and {standard} when standardised.",

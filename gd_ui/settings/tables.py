@@ -12,8 +12,9 @@ from gd_core import InputError
 from gd_core.objective import Array
 from gd_ui.settings.setting import Setting
 from gd_ui.settings.values import Link, rows, whole
+from gd_ui.text.equations import class_names as class_names
 from gd_ui.text.i18n import N_
-from gd_ui.text.numerals import exact, exact_list
+from gd_ui.text.numerals import exact_list
 
 MOST_LINKED_ROWS = 60
 LONGEST_NAME = 40
@@ -89,12 +90,6 @@ def dataset(cells: Array, names: tuple[str, ...] = (), labels: tuple[str, ...] =
     if len(labels) == 2 and set(table.y) <= {0, 1}:
         table = replace(table, classes=(labels[0], labels[1]))
     return table
-
-
-def class_names(table: gd.Dataset) -> tuple[str, str]:
-    """What the table calls the label that counts as 0, and the one that counts as 1."""
-    values = np.unique(table.y)
-    return table.classes or ((exact(values[0]), exact(values[1])) if len(values) == 2 else ("0", "1"))
 
 
 def spelt_labels(table: gd.Dataset) -> str:

@@ -6,7 +6,13 @@ import numpy as np
 
 import gd_core as gd
 from gd_core.objective import Array
-from gd_ui.text.numerals import number
+from gd_ui.text.numerals import exact, number
+
+
+def class_names(table: gd.Dataset) -> tuple[str, str]:
+    """What the table calls the label that counts as 0, and the one that counts as 1."""
+    values = np.unique(table.y)
+    return table.classes or ((exact(values[0]), exact(values[1])) if len(values) == 2 else ("0", "1"))
 
 
 def weighted_sum(weights: Sequence[float], terms: Sequence[str], digits: int = 4) -> str:
@@ -27,7 +33,7 @@ def equation(f: gd.Fit, point: Array, most_terms: int | None = None) -> str:
     total = weighted_sum(weights.tolist(), f.terms[:most_terms], _digits(f, weights))
     if not f.classifies:
         return f"{data.y_name} = {total}"
-    return f"P({data.y_name} = {data.class_names[1]}) = σ({total})"
+    return f"P({data.y_name} = {class_names(data)[1]}) = σ({total})"
 
 
 @np.errstate(all="ignore")

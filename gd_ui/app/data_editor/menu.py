@@ -32,4 +32,4 @@ def data_menu(editor: Editor) -> None:
 
     names = {name: _(each.name) for name, each in e.made_up.items()}
     names[OWN] = _("Your own table") if brought.last_own else _("Your own table…")
-    editor.widgets.select("data menu", _("Data"), names, chosen, pick, width=230)
+    editor.widgets.select("data menu", _("Data"), names, chosen, pick, width=270, label_visibility="collapsed")

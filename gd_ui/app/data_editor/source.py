@@ -57,22 +57,25 @@ def _choose_columns(editor: Editor, reading: Reading) -> None:
     x, y, classes = reading.x, reading.y, reading.data.classes if reading.data else None
     positive = classes[1] if classes else None
 
-    def select(name: str, label: str, options: Sequence[str], chosen: str, read: Callable[[str], Reading]) -> None:
-        names = {option: option for option in options}
-        widgets.select(f"{name} {names}", label, names, chosen, lambda new: _take(editor, read(new)))
+    def read(x: Sequence[str], y: str, positive: str | None) -> None:
+        _take(editor, _read(editor, x, y, positive))
+
+    def choose_y(new: str) -> None:
+        read([y if name == new else name for name in x], new, None)  # if it was an input, the old y takes its place
+
+    def select(name: str, label: str, options: Sequence[str], chosen: str, act: Callable[[str], None]) -> None:
+        widgets.select(f"{name} {options}", label, {option: option for option in options}, chosen, act)
 
     others = [name for name in reading.columns if name != y]
     if most > 1:
         label = _("Columns to predict from: up to {most}", most=most)
-        widgets.several(f"x {others}", label, others, x, lambda new: _take(editor, _read(editor, new, y, positive)), most)
+        widgets.several(f"x {others}", label, others, x, lambda new: read(new, y, positive), most)
     with st.container(horizontal=True):
-        if most == 1 and x:
-            select("x", _("Column for x"), others, x[0], lambda new: _read(editor, [new], y, positive))
-        label = _("Column for y") if most == 1 else _("Column to predict")
-        # If an input becomes y, the old y takes its place.
-        select("y", label, reading.columns, y, lambda new: _read(editor, [y if each == new else each for each in x], new))
+        if most == 1:
+            select("x", _("Column for x"), others, x[0], lambda new: read([new], y, positive))
+        select("y", _("Column for y") if most == 1 else _("Column to predict"), reading.columns, y, choose_y)
         if classes and editor.choices.link.get("model") != "linear":
-            select("one", _("Label that counts as 1"), sorted(classes), classes[1], lambda new: _read(editor, x, y, new))
+            select("one", _("Label that counts as 1"), sorted(classes), classes[1], lambda new: read(x, y, new))
 
 
 def account(reading: Reading) -> list[str]:
