@@ -194,6 +194,7 @@ def test_a_bad_first_row_is_never_dropped(header, labels, row):
     ("content", "message"),
     [
         ("", "no rows"),
+        ("\n" * 200_000, "no rows"),
         ("hours,passed", "no rows"),
         ("hours\n2\n7", "Two columns"),
         ("x,y\n2,0\n4,5,0", "Row 3 has 3 cells"),

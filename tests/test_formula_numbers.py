@@ -127,3 +127,17 @@ def test_threads_do_not_disturb_each_other():
 
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(read, range(24))) == [read(k) for k in range(24)]
+
+
+@pytest.mark.parametrize(
+    ("text", "point", "hessian"),
+    [
+        ("x - log(x)", [1e-8], [[1e16]]),
+        ("x^4", [1e-9], [[12e-18]]),
+        ("x^2 y + sin(y)", [3, 1], [[2, 6], [6, -np.sin(1)]]),
+        ("log(1+e^x) + log(cosh(y))", [0, 0], [[0.25, 0], [0, 1]]),
+        ("x^(5/3) + arctanh(y)", [-8, 0], [[-5 / 9, 0], [0, 0]]),
+    ],
+)
+def test_the_hessian_is_exact(text, point, hessian):
+    assert parse(text).hessian(point) == pytest.approx(np.array(hessian), rel=1e-12, abs=0)

@@ -37,7 +37,7 @@ def readings(cell: str) -> dict[str, float]:
 
 
 def is_missing(cell: str) -> bool:
-    return bool(MISSING.fullmatch(fold(cell)))
+    return not cell[-1:].isdigit() and bool(MISSING.fullmatch(fold(cell)))
 
 
 def fold(cell: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import filterfalse, islice
 
 from gd_core.dataset.cells import fold, is_missing, readings
 from gd_core.dataset.data import MAX_INPUTS
@@ -32,7 +33,7 @@ def default_inputs(table: Table, y: str) -> list[str]:
 
 
 def is_numeric(cells: list[str]) -> bool:
-    present = [cell for cell in cells if not is_missing(cell)][:SAMPLE]
+    present = list(islice(filterfalse(is_missing, cells), SAMPLE))
     return 0 < len(present) <= 2 * sum(1 for cell in present if readings(cell))
 
 

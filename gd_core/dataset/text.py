@@ -13,8 +13,8 @@ from gd_core.errors import DataError
 
 # Markdown's fences and rules, LaTeX's, and the size that pandas prints.
 _DECORATION = re.compile(
-    r"^(```\w*|(?=.*---)[|:+ -]+|\[\d+ rows x \d+ columns\]|\s*\\(begin|end)\{.*)$"
-    r"|\\(hline|toprule|midrule|bottomrule)|\\\\(?= *(\\hline)? *$)",
+    r"^(```\w*|(?=.*---)[|:+ -]+|\[\d+ rows x \d+ columns\]| *\\(begin|end)\{.*)$"
+    r"|\\(hline|toprule|midrule|bottomrule)|\\\\(?= *(\\hline *)?$)",
     re.MULTILINE,
 )
 # A # or % that is a whole cell is the name of a column, and #N/A is a gap.

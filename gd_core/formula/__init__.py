@@ -5,12 +5,13 @@ the tree -> `stable` -> `calculus` -> `cheap` -> `program`, the NumPy code that 
 """
 
 import re
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 from lark import Token
+from numpy.typing import ArrayLike
 
 from gd_core.errors import FormulaError
 from gd_core.formula import grammar, program, typeset
@@ -18,13 +19,14 @@ from gd_core.formula.cheap import cheapened
 from gd_core.formula.stable import stabilized
 from gd_core.formula.tokens import Scanner, equation
 from gd_core.formula.tree import walk
-from gd_core.objective import Objective
+from gd_core.objective import Array, Objective
 
 __all__ = ["MAX_LENGTH", "Formula", "parse", "parse_number"]
 
 MAX_LENGTH = 1000
 _MAX_SHOWN_SIZE, _MAX_SHOWN_HEIGHT = 600, 60  # of a derivative's tree
 _MAX_SHOWN_LENGTH = 3000  # of its LaTeX
+_MAX_HESSIAN_SIZE = 100  # of the formula's tree; beyond it, differences are used
 _KINKS = {"abs", "maximum", "minimum", "relu", "sign"}
 
 
@@ -46,9 +48,19 @@ class Formula(Objective):
         shown = tuple(typeset.latex(calculus.tidy(slope)) for slope in slopes)
         return shown if max(map(len, shown)) <= _MAX_SHOWN_LENGTH else None
 
+    def hessian(self, points: ArrayLike, scale: ArrayLike | None = None) -> Array:
+        """Exact, unless a scale is given: a verdict must feel the ground around a point, as at the flat top of -x⁴."""
+        if scale is None or self.ddJ is None:
+            return super().hessian(points, 1.0 if scale is None else scale)
+        return self._without_ddJ.hessian(points, scale)
+
+    @cached_property
+    def _without_ddJ(self) -> "Formula":
+        return replace(self, ddJ=None)
+
     def __reduce__(self) -> tuple[object, ...]:
         """It goes to another process as NumPy code, so that one need not load SymPy."""
-        facts = {each.name: getattr(self, each.name) for each in fields(self) if each.name not in ("J", "dJ")}
+        facts = {each.name: getattr(self, each.name) for each in fields(self) if each.name not in ("J", "dJ", "ddJ")}
         return partial(_compiled, **facts), ()
 
 
@@ -67,23 +79,28 @@ def parse(text: str) -> Formula:
     tree = grammar.read(scanner.tokens)
     variables = _variables(scanner)
     stable = stabilized(tree)
-    (value,), gradient = cheapened(stable), cheapened(*calculus.derivatives(stable, variables))
+    slopes = calculus.derivatives(stable, variables)
+    smooth = not any(node.op in _KINKS and node.value is None for node in walk(tree))
+    # At a kink an exact Hessian says nothing, where differences see the sharp bend.
+    exact = smooth and tree.size <= _MAX_HESSIAN_SIZE
+    bends = [bend for slope in slopes for bend in calculus.derivatives(slope, variables)] if exact else []
+    (value,), gradient = cheapened(stable), cheapened(*slopes)
     return _compiled(
-        program.source(value, gradient, variables),
+        program.source(value, gradient, cheapened(*bends), variables),
         text=text,
         key=text,
         latex=typeset.latex(tree),
         variables=variables,
         calls=program.calls(gradient),
         work=program.work(value, gradient),
-        smooth=not any(node.op in _KINKS and node.value is None for node in walk(tree)),
+        smooth=smooth,
     )
 
 
 def _compiled(source: str, **facts: Any) -> Formula:
     functions: dict[str, Any] = {"np": np}
     exec(source, functions)  # printed from the tree: none of the typed text is in it
-    return Formula(source=source, J=functions["J"], dJ=functions["dJ"], **facts)
+    return Formula(source=source, J=functions["J"], dJ=functions["dJ"], ddJ=functions.get("ddJ"), **facts)
 
 
 def parse_number(text: str) -> float:

@@ -28,6 +28,7 @@ _SLOPES = {op: (sp.powsimp(meaning.diff(a)), meaning.diff(b)) for op, meaning in
     # At a kink these follow PyTorch: abs and relu are flat, and max takes half of each slope.
     "abs": (_opaque("sign")(a),),
     "sign": (sp.S.Zero,),
+    "heaviside": (sp.S.Zero, sp.S.Zero),
     "relu": (_step(a, 0),),
     "maximum": (_step(a - b, 0.5), _step(b - a, 0.5)),
     "minimum": (_step(b - a, 0.5), _step(a - b, 0.5)),

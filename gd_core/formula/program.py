@@ -30,8 +30,8 @@ class Code(NamedTuple):
         return self.text if self.binding >= binding else f"({self.text})"
 
 
-def source(value: Node, gradient: list[Node], variables: tuple[str, ...]) -> str:
-    """Code that defines J(θ) and dJ(θ)."""
+def source(value: Node, gradient: list[Node], hessian: list[Node], variables: tuple[str, ...]) -> str:
+    """Code that defines J(θ) and dJ(θ), and ddJ(θ) if the Hessian's entries are given, row by row."""
     columns = {variable: f"θ[..., {index}]" for index, variable in enumerate(variables)}
     lines, (result,) = _steps([value], columns)
     loss = [*lines, f"return {_fresh(value, result)}"]
@@ -42,8 +42,13 @@ def source(value: Node, gradient: list[Node], variables: tuple[str, ...]) -> str
         lines, results = _steps(gradient, columns)
         filled = [f"gradient[..., {index}] = {result}" for index, result in enumerate(results)]
         slope = [*lines, "gradient = np.empty_like(θ, dtype=float)", *filled, "return gradient"]
-    used = {node.op for node in walk(value, *gradient)}
-    functions = ["\n    ".join([f"def {name}(θ):", *body]) + "\n" for name, body in (("J", loss), ("dJ", slope))]
+    bodies = {"J": loss, "dJ": slope}
+    if hessian:
+        size, (lines, results) = len(variables), _steps(hessian, columns)
+        filled = [f"hessian[..., {index // size}, {index % size}] = {result}" for index, result in enumerate(results)]
+        bodies["ddJ"] = [*lines, f"hessian = np.empty((*θ.shape, {size}))", *filled, "return hessian"]
+    used = {node.op for node in walk(value, *gradient, *hessian)}
+    functions = ["\n    ".join([f"def {name}(θ):", *body]) + "\n" for name, body in bodies.items()]
     return "\n\n".join([*(code for name, code in _HELPERS.items() if name in used), *functions])
 
 
