@@ -117,7 +117,8 @@ class Fit(Model):
         """The minimum closest to each point."""
         if self.minimum is None:
             return None
-        return self.minimum + np.asarray(points, dtype=float) @ self.flat_directions.T @ self.flat_directions
+        flat = self.flat_directions
+        return np.asarray(self.minimum + np.asarray(points, dtype=float) @ flat.T @ flat)
 
     def _from_design(self, weights: Array, own: Scaling) -> Array:
         return weights if self.scaling is own else self.from_data_units(own.to_raw(weights))

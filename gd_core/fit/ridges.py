@@ -31,7 +31,7 @@ class Ridges(Model):
         return np.asarray(self.bare.value(points) + (self.penalties * np.square(points)).sum(axis=-1) / 2)
 
     def gradient(self, points: ArrayLike) -> Array:
-        return self.bare.gradient(points) + self.penalties * np.asarray(points)
+        return np.asarray(self.bare.gradient(points) + self.penalties * np.asarray(points))
 
     def among(self, runs: Indices) -> "Ridges":
         return _ridges(self.bare, self.penalties[runs])
@@ -88,4 +88,4 @@ def descend_ridges(
         raise InputError("Give one start, at least one penalty, and one rate or as many as penalties.")
     together = _ridges(f.with_ridge(0), np.array([fit.penalties for fit in fits]))
     plan = Plan(steps, tolerance, optimizer or Plain(), schedule or Schedule())
-    return RidgeBatch(record(together, [start] * len(fits), rates, plan), fits)
+    return RidgeBatch(record(together, np.tile(start, (len(fits), 1)), rates, plan), fits)
