@@ -60,9 +60,7 @@ def _chance(ball: Runner, view: ModelView) -> Panel:
 
 def _boundary(ball: Runner, view: ModelView) -> Panel:
     data, held_out = view.training.data, view.held_out
-    names = [
-        name if data.classes and not name[:1].isdigit() else f"{data.y_name} = {name}" for name in class_names(data)
-    ]
+    names = [name if name[:1].isalpha() else f"{data.y_name} = {name}" for name in class_names(data)]
     dots = row_dots(data.inputs, view.training.y, names, 10)
     if held_out:
         hollow = row_dots(held_out.data.inputs, held_out.y, names, 8)
@@ -173,6 +171,5 @@ def _hollow(dots: Figure) -> Figure:
 
 
 def _figure(x: Figure, y: Figure, *traces: Figure, named: bool) -> Part:
-    return figures.figure(
-        x, y, *traces, **(legend() | {"margin": {"l": 52, "r": 8, "t": 26, "b": 38}} if named else {})
-    )
+    above = legend() | {"margin": {"l": 52, "r": 8, "t": 26, "b": 38}} if named else {}
+    return figures.figure(x, y, *traces, **above)

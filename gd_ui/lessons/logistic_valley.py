@@ -21,6 +21,7 @@ from gd_ui.compute.sweeps import Trial
 from gd_ui.lessons.lesson import Example
 from gd_ui.lessons.table_lesson import FitLesson
 from gd_ui.settings import common, tables
+from gd_ui.text.equations import class_names
 from gd_ui.text.i18n import N_, _
 from gd_ui.text.numerals import number
 
@@ -161,7 +162,7 @@ def valley(e: LogisticValley) -> Scene:
     ]
     switches = {"standardise": _("Standardise x"), "solid": _("3-D"), **e.loss_switches}
     x, y = _("({x}, standardised)", x=e.data.x_name) if e.standardise else e.data.x_name, e.data.y_name
-    caption = f"P({y} = 1) = σ(w₀ + w₁ · {x})" if e.model == "logistic" else f"{y} = w₀ + w₁ · {x}"
+    caption = f"P({y} = {class_names(e.data)[1]}) = σ(w₀ + w₁ · {x})" if e.model == "logistic" else f"{y} = w₀ + w₁ · {x}"
     return Scene(e.window, panels, [ball], [Slider("rate", _("Learning rate"))], switches, caption=caption)
 
 
@@ -172,12 +173,13 @@ def _data_figure(f: gd.Fit) -> Part:
     shown = np.unique(pixels, axis=0, return_index=True)[1]
     low, high = float(f.y.min()), float(f.y.max())
     x, y = figures.literal(f.data.x_name), figures.literal(f.data.y_name)
+    chance = _("Chance that {y} = {label}", y=y, label=figures.literal(class_names(f.data)[1]))
     heights = (-0.1, 1.15) if f.classifies else figures.padded(low, high, 0.2) if high > low else (low - 1, high + 1)
     return figures.figure(
         figures.axis(
             _("{x}, standardised", x=x) if f.scaling else x, *figures.padded(float(f.x.min()), float(f.x.max()), 0.15)
         ),
-        figures.axis(_("Chance that {y} = 1", y=y) if f.classifies else y, *heights),
+        figures.axis(chance if f.classifies else y, *heights),
         figures.dots(f.x[shown], f.y[shown], size=10 if len(shown) < 60 else 4),
     )
 
