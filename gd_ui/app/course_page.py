@@ -22,8 +22,9 @@ def course_page(visit: Visit) -> None:
     wanted = keys[keys.index(asked) :][:2] if asked in keys else keys[:1]
     screens = {key: _screen(visit.reading, key) for key in wanted}
     message = packing.message({"outline": _outline(visit.reading), "screens": screens})[0]
-    with st.container(key="no_picture"):  # the map has none for the header to wait for
-        component.mount(message, "course", lambda _message: None, entry="course/reader.js")
+    component.mount(message, "course", lambda _message: None, entry="course/reader.js")
+    if asked not in keys:  # the map has no picture for the header to wait for
+        st.container(key="no_picture", border=True, height=1)
 
 
 # A course has a fixed number of screens, so each is made once for the whole class, and kept.
