@@ -17,7 +17,7 @@ from gd_ui.compute import survey
 from gd_ui.compute.cache import cached
 from gd_ui.text.i18n import _
 from gd_ui.text.numerals import number, point
-from gd_ui.text.verdicts import TITLES, Card, tone_of
+from gd_ui.text.verdicts import TITLES, Card, advice, tone_of
 
 COLOURS = [f"own{i}" for i in range(8)]
 RUNAWAY = 255  # the group of balls that diverged
@@ -103,9 +103,11 @@ class Crowd(Columns):
 
     def cards(self, adviser: Adviser, brief: bool) -> list[Card]:
         stops = zip(self.censuses, self.which.reshape(-1, self.balls), strict=True)
-        return [self._card(each, Counter(self.batch.verdicts[i].outcome for i in balls)) for each, balls in stops]
+        # The sweep's runs set out from many places, so none of them can vouch for a rate.
+        return [self._card(each, balls, Adviser(None, adviser.offered)) for each, balls in stops]
 
-    def _card(self, found: Census, outcomes: Counter[gd.Outcome]) -> Card:
+    def _card(self, found: Census, balls: Indices, adviser: Adviser) -> Card:
+        outcomes = Counter(self.batch.verdicts[i].outcome for i in balls)
         ranks, counts = _ranks(found), np.bincount(found.ranks + 1)[1:]
         lines = [self._line(found, rank, counts) for rank in range(1, min(ranks.max(initial=0), LISTED) + 1)]
         if higher := counts[ranks > LISTED].sum():
@@ -118,7 +120,8 @@ class Crowd(Columns):
         usual = max(outcomes, key=lambda outcome: (outcomes[outcome], outcome is not gd.Outcome.CONVERGED))
         title = _("Minima found from {starts}: {count}", starts=_starts(self.balls), count=len(counts))
         caution = _("★ is the best found: no proof that nothing is lower.") if len(counts) else ""
-        return Card(tone_of(usual), title, "\n".join(lines) + "\n", caution)
+        typical = self.batch[next(i for i in balls if self.batch.verdicts[i].outcome is usual)]
+        return Card(tone_of(usual), title, "\n".join(lines) + "\n", advice(typical, adviser) or caution)
 
     def _line(self, found: Census, rank: int, counts: Indices) -> str:
         tied = np.flatnonzero(_ranks(found) == rank)

@@ -43,10 +43,13 @@ class Mark:
     A `trail` reaches the step on show and a `path` the end. A `ball` glides between steps, `now` does not.
     A `dial` has a shape for each stop of the scene's dial, one after another, and shows the chosen one.
     `cells` paints the `box` with colours from the `palette`.
+    A `curve` is a trail against the step whose points are all in one frame, so that it can be finer than the frames.
+    `shading` fills each `box` from a square grid of bytes, x. Their sign picks a colour of the `palette`, and their
+    size times y picks a depth from the `ramp`. `links` join two corners of each `box`, as thick as their bytes in x.
     """
 
     runner: str
-    span: Literal["trail", "path", "ball", "now", "dial", "cells"]
+    span: Literal["trail", "path", "ball", "now", "dial", "cells", "curve", "shading", "links"]
     x: Place
     y: Place
     z: Place | None = None
@@ -63,7 +66,8 @@ class Mark:
     spoiler: bool | None = None  # left out while the outcome is hidden
     handle: bool | None = None  # can be dragged
     palette: Sequence[str] | None = None
-    box: Sequence[float] | None = None
+    box: Sequence[float] | None = None  # left, right, bottom and top; there may be several
+    ramp: Sequence[float] | None = None
 
 
 @dataclass(frozen=True)

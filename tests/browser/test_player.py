@@ -147,18 +147,28 @@ def test_a_runaway_leaves_the_axes_alone_and_zoom_survives(visit):
     assert plot.evaluate(axes)[0] == [-12, 12]
 
 
-@pytest.mark.parametrize(
-    ("points", "drawn"),
-    [
+def test_a_line_is_cut_at_the_edge_and_a_tight_zigzag_is_opened_out(visit):
+    page = visit("descent")
+
+    def call(name, *arguments):
+        script = "([name, args]) => descentLab.player.then(all => all.find(each => each[name])[name](...args))"
+        return page.evaluate(script, [name, arguments])
+
+    for points, drawn in [
         ([[0, -3e149], [100, 1e149]], "M75.00,-2.00L75.00,202.00"),
         ([[50, 50], [1e200, 50]], "M50.00,50.00L102.00,50.00"),
         ([[-50, 0], [150, 200]], "M-2.00,48.00L102.00,152.00"),
         ([[-50, 0], [-50, 200]], ""),
-    ],
-)
-def test_a_line_is_cut_at_the_edge_however_remote_its_ends(visit, points, drawn):
-    draw = "points => descentLab.code.then(({line}) => line(points, [100, 200]).d)"
-    assert visit("descent").evaluate(draw, points) == drawn
+    ]:
+        assert call("line", points, [100, 200])["d"] == drawn
+
+    zigzag = [[step / 2, 50 * (step % 2)] for step in range(400)]
+    opened = call("openedOut", zigzag, 4.5)
+    x, y = np.transpose(opened["points"])
+    assert opened["tight"]
+    assert [opened["points"][0], opened["points"][-1]] == [zigzag[0], zigzag[-1]]
+    assert (np.abs(np.diff(y)) == 50).all()
+    assert np.diff(x[::2])[:-1].min() >= 4.5
 
 
 def test_dragging_the_start_on_a_curve(visit):
@@ -203,12 +213,12 @@ def test_remedies_are_one_click(visit):
 
 def test_clicks_add_starts(visit):
     page = visit("local_minima")
-    expect(card(page)).to_contain_text("★ loss −5.444 at −1.473: 1 of 2")
+    expect(card(page)).to_contain_text("★ Loss −5.444 at −1.473, reached from 1 start.")
     page.mouse.click(*spot(page, 0.1, 0.5))
     page.mouse.click(*spot(page, 0.3, 0.5))
-    expect(card(page)).to_contain_text("★ loss −5.444 at −1.473: 3 of 4")
+    expect(card(page)).to_contain_text("★ Loss −5.444 at −1.473, reached from 3 starts.")
     enter(page.get_by_label("More starts"), "196")
-    expect(card(page)).to_contain_text("of 200")
+    expect(card(page)).to_contain_text("from 200 starts")
 
 
 def eye(page):
@@ -308,7 +318,7 @@ def test_the_remark_follows_the_rate_and_the_player_stays(visit):
     page = visit("learning_rate")
     page.locator(".dl-player").evaluate("player => { player.id = 'first' }")
     enter(page.get_by_role("textbox", name="Formula"), "x^2")
-    expect(page.locator(".st-key-remark")).to_contain_text("No rate here makes the loss drop")
+    expect(page.locator(".st-key-remark")).to_contain_text("no rate makes the curve drop")
     expect(page.get_by_role("textbox", name="Formula")).to_be_focused()
     expect(page.locator("#first")).to_be_visible()
 

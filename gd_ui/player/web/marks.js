@@ -49,7 +49,7 @@ export function coordinates({ mark, run, step, dial }, place) {
     const count = all.length / dial.stops;
     return all.slice(dial.stop * count, (dial.stop + 1) * count);
   }
-  const at = reader(run, place);
+  const [at, along] = [reader(run, place), reader(run, String(mark.x))];
   const group = mark.group === undefined ? null : reader(run, "group");
   const count = Math.max(...[mark.x, mark.y].map((name) => run.batch.columns[String(name)].width));
   const points = [];
@@ -57,7 +57,8 @@ export function coordinates({ mark, run, step, dial }, place) {
     if (group && group(0, ball) !== mark.group) continue;
     const here = at(frame, ball);
     const gliding = glide > 0 && frame < last ? here + glide * (at(frame + 1, ball) - here) : here;
-    if (mark.span === "now") points.push(here);
+    if (mark.span === "curve") points.push(along(0, ball) <= step ? here : NaN);
+    else if (mark.span === "now") points.push(here);
     else if (mark.span === "ball") points.push(gliding);
     else {
       for (let k = 0; k <= frame; k++) points.push(at(k, ball));
@@ -123,8 +124,9 @@ function disguised(mark, { runner }) {
 function pinnedTrails(marks, { pinned, runs, step, hidden }) {
   return marks.flatMap((mark) => {
     const run = pinned?.[mark.runner];
-    if (!run || mark.span !== "trail" || !mark.width) return [];
-    if (mark.x !== "step" && run.runner.ground !== runs[mark.runner].runner.ground) return [];
+    if (!run || !["trail", "curve"].includes(mark.span) || !mark.width) return [];
+    const againstStep = mark.x === "step" || mark.span === "curve";
+    if (!againstStep && run.runner.ground !== runs[mark.runner].runner.ground) return [];
     if (![mark.x, mark.y, mark.z].every((name) => !name || String(name) in run.batch.columns)) return [];
     return [{ mark: { ...mark, colour: "ghost", dash: "dash", label: "" }, run, step: hidden ? step : Infinity }];
   });

@@ -9,6 +9,7 @@ import { make, say, set, Views } from "./dom.js";
 import { beside, Room, widthOf } from "./labels.js";
 import { cellsOf, coordinates, styleOf } from "./marks.js";
 import { arrowhead, dashArray, line, markers, openedOut } from "./paths.js";
+import { isPainted, Painter } from "./shading.js";
 
 /** @typedef {{strokes: number[][][], spots: number[][], diameter: number}} Drawn in pixels */
 /** @typedef {{text: string, box: number[], colour: string, opacity: number, size: number, kind: string}} Label */
@@ -24,6 +25,7 @@ export class Overlay {
   // Tools that watch a chart look for this class, which is also Plotly's for its lines and markers.
   svg = make("svg", { class: "scatterlayer", "aria-hidden": "true" }, this.marks.parent, this.labels.parent);
   canvas = make("canvas");
+  painter = new Painter(this.canvas);
   over = make("div", { class: "dl-over" }, this.svg);
   under = make("div", { class: "dl-under" }, this.canvas);
   /** @type {?ArrayLike<number>} */
@@ -41,10 +43,12 @@ export class Overlay {
     for (const layer of [this.over, this.under]) set(layer, { style: boxOf(axes) });
 
     const map = items.find(({ mark }) => mark.span === "cells");
-    this.under.toggleAttribute("hidden", !map);
+    const pictures = items.filter(isPainted);
+    this.under.toggleAttribute("hidden", !map && !pictures.length);
+    if (pictures.length) this.painter.paint(pictures, this.size, this.scales, theme);
     if (map) this.paint(map, theme);
 
-    const moving = items.filter((item) => item !== map);
+    const moving = items.filter((item) => item !== map && !isPainted(item));
     const drawn = this.marks.pair(moving, byIndex).map(([{ node }, item]) => this.drawMark(node, item, theme));
     const worded = figure.labels?.length || moving.some(({ mark }) => mark.label);
     const labels = worded ? this.place(moving, drawn, figure, axes, theme) : [];

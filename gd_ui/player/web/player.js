@@ -9,6 +9,7 @@ import { cardOf, itemsOf, stepsOf } from "./marks.js";
 import { Menu } from "./menu.js";
 import { Playback } from "./playback.js";
 import { hasWebGL } from "./plotly.js";
+import { picturesEndOnly } from "./shading.js";
 import { DialView, keyOf, nearest, SliderView, SwitchView } from "./sliders.js";
 import { Theme } from "./theme.js";
 
@@ -154,8 +155,9 @@ export class Player {
    * @param {Changes} changes */
   preview(changes, draft = false) {
     this.edits.change(changes, this.scene);
-    if (this.playback.playing && !this.hidden) this.playback.seek(Infinity);
-    if (Object.values(this.edits.runs(this.scene)).some((run) => run.stale)) this.edits.send(draft);
+    const runs = Object.values(this.edits.runs(this.scene));
+    if ((this.playback.playing || runs.some(picturesEndOnly)) && !this.hidden) this.playback.seek(Infinity);
+    if (runs.some((run) => run.stale)) this.edits.send(draft);
     if (!draft) this.redraw(); // a draft has nothing new to show until its reply
   }
 

@@ -10,7 +10,7 @@ const STYLE = `
 [data-pointer="true"] .nsewdrag { cursor: crosshair; }
 .dl-plot .gl-container canvas { cursor: grab; }
 [data-without~="zoom"] .modebar { display: none; }
-@media (width < 720px) { .dl-panel:not(:first-child) .modebar { display: none; } }`;
+@media (width < 720px) { .dl-plot .modebar { display: none; } }`;
 document.head.append(make("style", {}, STYLE));
 
 const plotly = () => /** @type {any} */ (window).Plotly;

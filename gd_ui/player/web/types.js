@@ -10,10 +10,11 @@
  * @typedef {{own: Batch, ground: string, name: string, colour: string, dash: string, setting: string,
  *   remedy: ?Action, choose: ?Changes}} Runner
  * @typedef {string | Record<string, ArrayLike<number>>} Place
- * @typedef {{runner: string, span: "trail" | "path" | "ball" | "now" | "dial" | "cells", x: Place, y: Place, z?: Place,
+ * @typedef {{runner: string, span: "trail" | "path" | "ball" | "now" | "dial" | "cells" | "curve" | "shading"
+ *   | "links", x: Place, y: Place, z?: Place,
  *   colour?: string, width?: number, dash?: string, size?: number, symbol?: string, opacity?: number,
  *   arrow?: boolean, label?: string, value?: Place, group?: number, spoiler?: boolean, handle?: boolean,
- *   palette?: string[], box?: number[]}} Mark
+ *   palette?: string[], box?: number[], ramp?: number[]}} Mark
  * @typedef {{setting: string, adds: boolean, value: string, size: number}} Pointer
  * @typedef {{data: any[], layout: any, labels?: {text: string, x: number[], y: number[]}[]}} Figure
  * @typedef {{name: string, title: string, hint: string, figure: Figure, marks: Mark[], weight: number, pointer: ?Pointer,
