@@ -96,19 +96,29 @@ def _trace(canvas: Canvas, trace: Figure) -> Iterator[str]:
         yield canvas.stroke(canvas.path(trace["x"], trace["y"]), line["color"], 0.7 * line["width"], line["dash"])
 
 
+def _contoured(x: Array, y: Array, z: Array) -> Any:
+    return contour_generator(x, y, z, line_type="ChunkCombinedNan", fill_type="ChunkCombinedOffset")
+
+
+def _tint(canvas: Canvas, area: Any, colour: str, opacity: float) -> str:
+    (points,), (offsets,) = area
+    if points is None:
+        return ""
+    d = "".join(canvas.path(*ring.T) for ring in np.split(points, offsets[1:-1]))
+    return f'<path d="{d}" fill="{colour}" fill-opacity="{opacity}" fill-rule="evenodd"/>'
+
+
 def _contours(canvas: Canvas, trace: Figure) -> Iterator[str]:
     """All that lies below each contour is tinted, so the tints add up toward the bottom."""
     z, levels, valley = trace["z"], trace["contours"], canvas.colour("valley")
     x, y = (trace[f"{side}0"] + trace[f"d{side}"] * np.arange(n) for side, n in zip("xy", z.shape[::-1], strict=True))
-    contours: Any = contour_generator(x, y, z, line_type="ChunkCombinedNan", fill_type="ChunkCombinedOffset")
+    contours = _contoured(x, y, z)
     for level in np.arange(levels["start"], levels["end"], levels["size"]):
         ((lines,),) = contours.lines(level)
         if lines is None:
             continue
         if levels["coloring"] == "fill" and valley != "none":
-            (points,), (offsets,) = contours.filled(-1, level)
-            d = "".join(canvas.path(*ring.T) for ring in np.split(points, offsets[1:-1]))
-            yield f'<path d="{d}" fill="{valley}" fill-opacity="0.06" fill-rule="evenodd"/>'
+            yield _tint(canvas, contours.filled(-1, level), valley, 0.06)
         yield canvas.stroke(canvas.path(*np.transpose(lines)), "contour", 0.7)
 
 
@@ -119,7 +129,9 @@ def _marks(canvas: Canvas, scene: Scene, runner: Runner, marks: list[Mark]) -> I
     for mark in marks:
         if mark.span == "cells":
             yield from _cells(canvas, mark, columns)
-        elif not mark.handle and mark.span not in ("path", "dial"):
+        elif mark.span == "shading":
+            yield from _shading(canvas, mark, columns)
+        elif not mark.handle and mark.span not in ("path", "dial", "links"):
             x, y = np.broadcast_arrays(*(_coordinates(mark, place, columns) for place in (mark.x, mark.y)))
             x, y = (np.c_[each, np.full(len(each), np.nan)].ravel() for each in (x, y))
             colour = mark.colour or runner.colour or tone_of(batch[0].outcome)
@@ -155,6 +167,21 @@ def _cells(canvas: Canvas, mark: Mark, columns: Columns) -> Iterator[str]:
         d = "".join(f"M{left:g},{bottom:g}H{right:g}V{top:g}H{left:g}" for left, right, bottom, top in boxes)
         if d and colour != "none":
             yield f'<path d="{d}" fill="{canvas.colour(colour)}" fill-opacity="0.18"/>'
+
+
+def _shading(canvas: Canvas, mark: Mark, columns: Columns) -> Iterator[str]:
+    """Each side of the boundary has one tint."""
+    assert isinstance(mark.x, str) and mark.box and mark.palette
+    boxes = np.reshape(mark.box, (-1, 2, 2))
+    for box, shades in zip(boxes, np.split(columns.column(mark.x)[0, -1] - 126.9, len(boxes)), strict=True):
+        side = round(len(shades) ** 0.5)
+        x, y = (np.linspace(low, high, side) for low, high in box)
+        contours = _contoured(x, y, shades.reshape(side, side))
+        for colour, levels in zip(mark.palette, [(-200, 0), (0, 200)], strict=True):
+            yield _tint(canvas, contours.filled(*levels), canvas.palette.get(colour, "none"), 0.18)
+        ((lines,),) = contours.lines(0)
+        if lines is not None and mark.width:
+            yield canvas.stroke(canvas.path(*lines.T), "ink", mark.width)
 
 
 def _axes(canvas: Canvas) -> str:

@@ -101,8 +101,12 @@ export class Overlay {
     items.forEach((item, i) => {
       const [{ label: text, colour }, { strokes, spots, diameter }, size] = [styleOf(item), drawn[i], 13.5 * zoom];
       const points = strokes.length ? strokes.map(([, end]) => end) : spots;
-      if (!text || !points.length) return;
-      const box = room.take(beside(points, widthOf(text, size, font), size, Math.max(8, diameter / 2 + 5)));
+      const alone = !item.mark.width && !item.mark.size; // then the label is all there is of the mark
+      if (!text || !(points.length || alone)) return;
+      const width = widthOf(text, size, font);
+      const box = alone
+        ? this.pointsOf(item).flatMap(([x, y]) => [x - width / 2, y - size / 2, width, size])
+        : room.take(beside(points, width, size, Math.max(8, diameter / 2 + 5)));
       if (box) labels.push({ text, box, colour, opacity: item.mark.opacity ?? 1, size, kind: "" });
     });
     for (const { text, x, y } of figure.labels ?? []) {

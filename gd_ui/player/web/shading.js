@@ -104,7 +104,7 @@ export class Painter {
       Object.assign(pen, { lineWidth: (0.6 + share * width) * theme.zoom, globalAlpha: 0.3 + 0.6 * share });
       pen.beginPath();
       pen.moveTo(x0, y0);
-      pen.bezierCurveTo((x0 + x1) / 2, y0, (x0 + x1) / 2, y1, x1, y1);
+      pen.lineTo(x1, y1);
       pen.stroke();
     }
     pen.globalAlpha = 1;
