@@ -25,7 +25,7 @@ def _page(visit: Visit) -> None:
     with st.container():
         report(visit.problems)
     with st.container(key="welcome"):
-        words, figure = st.columns([2, 3], gap="large", vertical_alignment="center")
+        words, figure = st.columns([2, 3], gap="medium", vertical_alignment="center")
     with figure:
         st.fragment(_figure)(visit)
     if not visit.greeted:
@@ -38,7 +38,7 @@ def _page(visit: Visit) -> None:
                 " valley. The method is called gradient descent."
             )
         )
-        paragraphs(_("This ball's steps are too long. **Drag the slider** until it settles at the bottom."))
+        paragraphs(_("**Drag the slider** to change the length of its steps. Can you make it settle at the bottom?"))
         with st.container(key="start_course"):
             first = {"chapter": "1", "screen": "1"} | visit.manner
             st.page_link("pages/course.py", label=_("Start the course"), query_params=first)

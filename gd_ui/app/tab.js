@@ -1,4 +1,4 @@
-/** What every page needs of the browser's tab: its language, what it has kept through a reload, and its clipboard. */
+/** What every page needs of the browser's tab: its language, what it kept through a reload, its clipboard and keys. */
 
 const PREFIX = "descent-lab 1 "; // `web/lesson.js` writes under it
 
@@ -20,10 +20,21 @@ function copy({ target }) {
   if (document.execCommand("copy")) button.textContent = button.getAttribute("data-done");
 }
 
+/** In a practice question, Enter moves on to an empty box, or else checks the answer. @param {KeyboardEvent} press */
+function check({ key, target, isComposing }) {
+  const blanks = /** @type {Element} */ (target).closest(".st-key-practice_blanks");
+  if (key !== "Enter" || isComposing || !blanks) return;
+  const empty = [...blanks.querySelectorAll("input")].find((box) => box.type === "text" && !box.value);
+  const button = /** @type {HTMLElement} */ (document.querySelector(".st-key-practice_check button"));
+  if (empty && empty !== target) empty.focus();
+  else setTimeout(() => button.click()); // after Streamlit has taken the typed text
+}
+
 /** @param {any} component */
 export default function greet({ parentElement: host, data, setTriggerValue }) {
   document.documentElement.lang = data.language;
   document.addEventListener("click", copy);
+  document.addEventListener("keydown", check, true);
   clearInterval(host.greeting);
   if (!data.hello) return;
   // The answer brings the rest of the page, so the picture goes first. A greeting that is lost is said again.

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from gd_ui.charts.scene import Scene
+from gd_ui.charts.scene import Feature, Scene
 from gd_ui.lessons.descent import Descent
 
 
@@ -12,6 +12,5 @@ class Welcome(Descent):
 
     def scene(self) -> Scene:
         scene = super().scene()
-        without = ("tools", "arithmetic", "playback", "evidence", "titles")
-        sliders = [replace(scene.sliders[0], ticks={})]
-        return replace(scene, panels=scene.panels[:1], sliders=sliders, layout="compact", without=without)
+        without: tuple[Feature, ...] = ("tools", "arithmetic", "playback", "evidence", "advice", "titles", "ticks", "zoom")
+        return replace(scene, panels=scene.panels[:1], sliders=scene.sliders[:1], layout="compact", without=without)

@@ -43,6 +43,14 @@ def _matches(exact: Array, typed: Array) -> bool:
     return all(map(rounds_to, exact.tolist(), typed.tolist()))
 
 
+class Computed(Question):
+    """Its answers are numbers, which may be rounded."""
+
+    def mark(self, answers: Sequence[float]) -> Marking:
+        pairs = zip(self.blanks, answers, strict=True)
+        return super().mark([blank.answer if rounds_to(blank.answer, typed) else typed for blank, typed in pairs])
+
+
 class ByHand(Question):
     def mark(self, answers: Sequence[float]) -> Marking:
         run = self.setup.run

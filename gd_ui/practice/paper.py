@@ -4,7 +4,7 @@ from html import escape
 
 from gd_ui.practice.drawing import drawing
 from gd_ui.practice.question import Blank, Question
-from gd_ui.practice.sets import NUMBERS, question
+from gd_ui.practice.sets import Set
 from gd_ui.text.i18n import _, language
 
 LETTERS = "ABCD"
@@ -20,25 +20,25 @@ p, ol { margin: 0.4em 0; }
 """
 
 
-def worksheet(seed: int, lang: str) -> str:
+def worksheet(chosen: Set, lang: str) -> str:
     language.set(lang)  # a download is built in a thread of its own
     sections = [
-        _section(n, q, drawing(q.setup, q.picture), "".join(map(_space, q.blanks))) for n, q in _questions(seed)
+        _section(n, q, drawing(q.setup, q.picture), "".join(map(_space, q.blanks))) for n, q in _questions(chosen)
     ]
-    return _document(_("Gradient descent, set {seed}: worksheet", seed=seed), _p(_("Name: ____________")), *sections)
+    return _document(_("Gradient descent, set {seed}: worksheet", seed=chosen.seed), _p(_("Name: ____________")), *sections)
 
 
-def answer_key(seed: int, lang: str) -> str:
+def answer_key(chosen: Set, lang: str) -> str:
     language.set(lang)
     sections = []
-    for n, q in _questions(seed):
+    for n, q in _questions(chosen):
         picture = drawing(q.solved, "path" if q.picture == "start" else q.picture)
         sections.append(_section(n, q, picture, "".join([*map(_answer, q.blanks), *map(_p, q.working)])))
-    return _document(_("Gradient descent, set {seed}: answer key", seed=seed), *sections)
+    return _document(_("Gradient descent, set {seed}: answer key", seed=chosen.seed), *sections)
 
 
-def _questions(seed: int) -> list[tuple[int, Question]]:
-    return [(number, question(seed, number)) for number in NUMBERS]
+def _questions(chosen: Set) -> list[tuple[int, Question]]:
+    return [(number, chosen.question(number)) for number in chosen.numbers]
 
 
 def _p(text: str) -> str:
