@@ -1,5 +1,6 @@
 """The practice questions, held against exact arithmetic."""
 
+import json
 import re
 from fractions import Fraction
 from hashlib import sha256
@@ -11,15 +12,21 @@ from hypothesis import given
 from hypothesis import strategies as some
 
 import gd_core as gd
-from gd_ui import engine, i18n
+from gd_ui.compute import survey, sweeps
 from gd_ui.lessons import LESSONS
-from gd_ui.practice import by_hand, misconceptions, paper, picture, reading
+from gd_ui.practice import basics, by_hand, choosing, misconceptions, paper, picture, reading
 from gd_ui.practice.dice import Dice
-from gd_ui.practice.progress import Attempt
-from gd_ui.practice.sets import MISCONCEPTIONS, NUMBERS, SEEDS, question
+from gd_ui.practice.progress import Attempt, Progress
+from gd_ui.practice.sets import MISCONCEPTIONS, SEEDS, TOPICS, Set
+from gd_ui.text import i18n
 
 seeds = some.integers(0, SEEDS - 1)
 hand = some.sampled_from([1, 5])
+NUMBERS = range(1, 9)
+
+
+def question(seed, number):
+    return Set(seed).question(number)
 
 
 @pytest.fixture(autouse=True)
@@ -235,7 +242,7 @@ def test_the_key_is_right_and_the_lesson_accepts_the_link(seed, number):
     assert marked(q, [blank.answer for blank in q.blanks]).right
     lesson = LESSONS[q.setup.lesson]
     assert q.setup.link.keys() <= set(lesson.settings)
-    assert not lesson.read(q.setup.link).problems
+    assert not lesson(q.setup.link).check()
     if q.blanks[0].options:
         assert not marked(q, [(blank.answer + 1) % len(blank.options) for blank in q.blanks]).right
 
@@ -275,7 +282,7 @@ def test_a_picture_gives_nothing_away():
 
 @pytest.mark.parametrize("seed", range(3))
 def test_the_worksheet_asks_and_only_the_key_answers(seed):
-    sheet, key = paper.worksheet(seed, "en"), paper.answer_key(seed, "en")
+    sheet, key = paper.worksheet(Set(seed), "en"), paper.answer_key(Set(seed), "en")
     for page in (sheet, key):
         assert not re.search(r"http|src=|href=|url\(|<script|\bnan\b", page)
     asked, answered = (
@@ -291,6 +298,67 @@ def test_the_worksheet_asks_and_only_the_key_answers(seed):
 
 @pytest.mark.parametrize("language", i18n.LANGUAGES)
 def test_paper_is_in_the_readers_language(language):
-    page = paper.worksheet(1, language)
+    page = paper.worksheet(Set(1), language)
     assert f'lang="{language}"' in page
     assert i18n._("Steps by hand") in page
+
+
+@pytest.mark.parametrize("topic", TOPICS)
+def test_a_topic_is_answerable_printable_and_in_the_manual(topic):
+    for chosen in (Set(1, topic), Set(2026, topic)):
+        for q in map(chosen.question, chosen.numbers):
+            assert marked(q, [blank.answer for blank in q.blanks]).right
+            assert not LESSONS[q.setup.lesson](q.setup.link).check()
+    assert paper.answer_key(Set(1, topic), "zh").count("<section>") == len(chosen.numbers)
+    assert f"`{topic}`" in (Path(__file__).parents[1] / "docs" / "practice.md").read_text("utf-8")
+
+
+def test_links_to_the_first_topics_never_change():
+    sets = [Set(seed, topic) for seed in range(4) for topic in list(TOPICS)[:8]]
+    questions = [each.question(number) for each in sets for number in each.numbers]
+    facts = [(q.setup.link, [round(float(blank.answer), 6) + 0.0 for blank in q.blanks]) for q in questions]
+    assert sha256(repr(facts).encode()).hexdigest()[:12] == "9ddbee9afd92"
+
+
+@given(seeds)
+def test_the_first_chapters_answers_by_hand(seed):
+    q = basics.loss_of_a_line(Dice(seed))
+    w0, w1 = map(int, q.setup.link["start"].split(","))
+    misses = [w0 + w1 * x - int(row.split(",")[1]) for x, row in enumerate(q.setup.link["data"].split(";"), 1)]
+    assert marked(q, [Fraction(sum(miss**2 for miss in misses), 6)]).right
+    assert not marked(q, [Fraction(sum(miss**2 for miss in misses), 3)]).right
+    q = basics.residual(Dice(seed))
+    assert q.blanks[0].answer == misses[int(q.blanks[0].label[-1]) - 1]
+    q = basics.measure_the_slope(Dice(seed))
+    assert q.blanks[0].answer == Exact(q).slope(Exact(q).start, 0)
+
+
+def test_the_answers_about_choosing():
+    for q in every(choosing.ladder):
+        ends = {rate: abs(1 - 2 * float(q.setup.link["f"][:-3]) * float(rate)) for rate in q.blanks[0].options}
+        assert q.blanks[0].key == min(ends, key=ends.get) == q.blanks[0].options[2]
+        assert ends[q.blanks[0].options[3]] > 1
+    for q in every(choosing.bold_driver):
+        rate = float(q.setup.link["rate"])
+        assert q.blanks[0].answer == pytest.approx(rate * 1.05 if rate < 1 else rate / 2)
+    for q in every(choosing.more_rows):
+        assert q.blanks[0].answer == ("a mean" in q.prompt)
+
+
+def test_an_answer_copied_from_the_solution_does_not_score():
+    q, attempt = question(1, 1), Attempt({0: "9", 1: "9"})
+    assert not attempt.mark(q).right
+    attempt.entries = {index: blank.key for index, blank in enumerate(q.blanks)}
+    assert "does not count" in attempt.mark(q).text
+    assert attempt.right is False
+
+
+def test_the_work_on_every_set_comes_back_from_the_tab():
+    before, after = Progress(Set(5)), Progress()
+    before.attempt(2).entries = {0: "1"}
+    before.choose("loss")
+    before.attempt(1).entries = {0: "1/2"}
+    after.restore(json.loads(json.dumps(before.saved())), place=True)
+    assert after == before
+    after.restore({"work": [], "place": {"seed": 1, "topic": "none", "q": 1}}, place=True)
+    assert after == before

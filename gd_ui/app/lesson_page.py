@@ -99,7 +99,7 @@ class LessonPage:
             "greeted": visit.greeted,
             "presenting": visit.presenting,
             "rejected": {name: problem.text for name, problem in self.choices.problems.items()},
-            "keep": visit.experiments.to_keep(e.path) if visit.greeted else {},
+            "keep": visit.to_keep | visit.experiments.to_keep(e.path) if visit.greeted else {},
         }
         # Streamlit pauses after whatever it sends, so nothing is sent between the work and its picture.
         above = st.container(key="remark")

@@ -97,7 +97,13 @@ class PracticePage:
                     self._button(label, f"go_{number}", partial(progress.go, number), type=kind)
             topics = {"": _("A mixture of topics")} | {name: _(title) for name, (title, _kinds) in TOPICS.items()}
             self.widgets.select(
-                "topic", _("Topic"), topics, progress.set.topic, progress.choose, width=230, label_visibility="collapsed"
+                "topic",
+                _("Topic"),
+                topics,
+                progress.set.topic,
+                progress.choose,
+                width=230,
+                label_visibility="collapsed",
             )
 
     def _picture(self, setup: Setup, answered: bool) -> None:

@@ -30,6 +30,7 @@ class Visit:
     problems: dict[str, Problem] = field(default_factory=dict)  # with the address that they came by
     guessed: str = ""  # its formula, if a + in that had to be guessed
     kept: Mapping[str, object] | None = None  # what the tab held; it says so once its first picture is up
+    to_keep: dict[str, object] = field(default_factory=dict)  # beside the experiments; every player passes it on
 
     @property
     def greeted(self) -> bool:

@@ -73,6 +73,10 @@ class Widgets:
         wired = self._wired(name, chosen, lambda new: (option := new or chosen) and act(option))
         widget(label, list(names), default=chosen, format_func=names.__getitem__, **wired)
 
+    def radio(self, name: str, label: str, names: Mapping[str, str], chosen: str, act: Callable[[str], object]) -> None:
+        index = list(names).index(chosen) if chosen in names else None
+        st.radio(label, list(names), index, names.__getitem__, width="stretch", **self._wired(name, chosen, act))
+
     def fold(self, name: str, label: str) -> DeltaGenerator | None:
         """An expander, if it is open: what is folded away is not computed."""
         opened: dict[str, bool] = st.session_state.setdefault("folds", {})

@@ -12,5 +12,14 @@ class Welcome(Descent):
 
     def scene(self) -> Scene:
         scene = super().scene()
-        without: tuple[Feature, ...] = ("tools", "arithmetic", "playback", "evidence", "advice", "titles", "ticks", "zoom")
+        without: tuple[Feature, ...] = (
+            "tools",
+            "arithmetic",
+            "playback",
+            "evidence",
+            "advice",
+            "titles",
+            "ticks",
+            "zoom",
+        )
         return replace(scene, panels=scene.panels[:1], sliders=scene.sliders[:1], layout="compact", without=without)

@@ -92,7 +92,10 @@ def which_way(dice: Dice) -> Question:
         if slope > 0
         else _("The curve falls to the right there, so the slope is negative: {slope}. The way down is to the right.")
     )
-    blanks = (choice(_("What is the slope's sign?"), signs, slope > 0), choice(_("Which way is down?"), ways, slope > 0))
+    blanks = (
+        choice(_("What is the slope's sign?"), signs, slope > 0),
+        choice(_("Which way is down?"), ways, slope > 0),
+    )
     prompt = _("A ball stands on this landscape at x = {x}.", x=point(setup.trial.starts[0]))
     return Question(_("Read the slope"), prompt, setup, blanks, (working.format(slope=number(slope)),))
 
@@ -124,7 +127,8 @@ def small_move(dice: Dice) -> Question:
     options = {size: number(size) for size in (slope * move, -slope * move, slope)}
     prompt = _("At the ball the slope is {slope}. You change x by {move}.", slope=number(slope), move=number(move))
     working = _(
-        "Over so short a way the curve is almost straight. So the change is about slope × move = {guess}. Exactly, it is {change}.",
+        "Over so short a way the curve is almost straight. So the change is about slope × move = {guess}."
+        " Exactly, it is {change}.",
         guess=number(slope * move),
         change=number(change),
     )

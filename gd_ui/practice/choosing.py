@@ -19,7 +19,9 @@ RUNGS = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3)
 
 def ladder(dice: Dice) -> Question:
     a, first = dice.pick(((0.4, 4), (1.5, 3), (4, 2), (15, 1), (40, 0)))
-    setup = Setup.of("descent", f"f={polynomial({'x^2': a})}&start={dice.pick((2, 3, 4))}&rate=0.001&steps=5&window=-5,5")
+    setup = Setup.of(
+        "descent", f"f={polynomial({'x^2': a})}&start={dice.pick((2, 3, 4))}&rate=0.001&steps=5&window=-5,5"
+    )
     runs = sweeps.run(setup.trial.vary("rate", RUNGS[first : first + 4]))
     results = "; ".join(f"{number(run.rate)} → {number(run.losses[-1], 2)}" for run in runs)
     prompt = _(
@@ -28,7 +30,10 @@ def ladder(dice: Dice) -> Question:
         results=results,
     )
     best = best_of(runs).rate
-    working = _("Keep the rate that ends lowest, {best}. The smaller ones crawl, and the next one overshoots.", best=number(best))
+    working = _(
+        "Keep the rate that ends lowest, {best}. The smaller ones crawl, and the next one overshoots.",
+        best=number(best),
+    )
     blank = choice(_("Which rate do you keep?"), {run.rate: number(run.rate) for run in runs}, best)
     kept = Setup.of("descent", "&".join(f"{name}={text}" for name, text in (setup.link | {"rate": str(best)}).items()))
     return Question(_("Try a ladder"), prompt, kept, (blank,), (working,))
@@ -42,7 +47,8 @@ def more_rows(dice: Dice) -> Question:
     before, after = (stability_limit(each, np.zeros(2)) or 0 for each in losses)
     kind = _("The loss is a sum over the rows.") if summed else _("The loss is a mean over the rows.")
     prompt = _(
-        "A line is fitted to three rows, and rates up to {limit} settle. {kind} You collect {times} times as many rows, just like these.",
+        "A line is fitted to three rows, and rates up to {limit} settle. {kind} You collect {times} times"
+        " as many rows, just like these.",
         limit=number(before, 2),
         kind=kind,
         times=times,
@@ -58,11 +64,17 @@ def bold_driver(dice: Dice) -> Question:
     setup = Setup.of("descent", f"f=x^2&start={dice.pick((2, 3, 4))}&rate={rate}&steps=1&window=-9,9")
     run = sweeps.run(setup.trial.with_plan(steps=2, schedule=gd.BoldDriver()).alone())[0]
     prompt = _(
-        "{given} The bold driver tries one step. If the loss falls, it raises the rate by 5%. If not, it undoes the step and halves the rate.",
+        "{given} The bold driver tries one step. If the loss falls, it raises the rate by 5%. If not, it"
+        " undoes the step and halves the rate.",
         given=setup.given,
     )
     first, tried = map(number, setup.run.losses)
-    working = _("That step takes the loss from {first} to {tried}, so the next rate is {rate}.", first=first, tried=tried, rate=number(run.rates[1]))
+    working = _(
+        "That step takes the loss from {first} to {tried}, so the next rate is {rate}.",
+        first=first,
+        tried=tried,
+        rate=number(run.rates[1]),
+    )
     blank = Blank(_("The rate of the second step"), round(float(run.rates[1]), 9))
     return Computed(_("Change it as you go"), prompt, setup, (blank,), (working,))
 
@@ -72,7 +84,8 @@ def many_starts(dice: Dice) -> Question:
     count = dice.pick((2, 3, 4))
     chance = float(chance_of_best(np.array(0.5), np.array(count)))
     prompt = _(
-        "Suppose that half of all starts lead to the lower of these two valleys. You try {count} starts at random, and keep the lowest end.",
+        "Suppose that half of all starts lead to the lower of these two valleys. You try {count} starts"
+        " at random, and keep the lowest end.",
         count=count,
     )
     working = _(
@@ -111,7 +124,9 @@ def standardise(dice: Dice) -> Question:
     f, x = setup.trial.f, mean + dice.sign() * dice.pick((2, 3)) * spread
     assert isinstance(f, gd.Fit)
     answer = round(float(f.predict([0, 1], [x])[0]), 9)  # the line y = x, on the standardised scale
-    prompt = _("An input x has mean {mean} and standard deviation {spread}. You standardise it.", mean=mean, spread=spread)
+    prompt = _(
+        "An input x has mean {mean} and standard deviation {spread}. You standardise it.", mean=mean, spread=spread
+    )
     working = _(
         "Subtract the mean, then divide by the standard deviation: {sum}.",
         sum=unbroken(f"({number(x)} − {mean}) / {spread} = {number(answer)}"),

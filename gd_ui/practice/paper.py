@@ -25,7 +25,9 @@ def worksheet(chosen: Set, lang: str) -> str:
     sections = [
         _section(n, q, drawing(q.setup, q.picture), "".join(map(_space, q.blanks))) for n, q in _questions(chosen)
     ]
-    return _document(_("Gradient descent, set {seed}: worksheet", seed=chosen.seed), _p(_("Name: ____________")), *sections)
+    return _document(
+        _("Gradient descent, set {seed}: worksheet", seed=chosen.seed), _p(_("Name: ____________")), *sections
+    )
 
 
 def answer_key(chosen: Set, lang: str) -> str:

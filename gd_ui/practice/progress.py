@@ -61,7 +61,10 @@ class Progress:
 
     @property
     def link(self) -> Link:
-        return ({"topic": self.set.topic} if self.set.topic else {}) | {"seed": str(self.set.seed), "q": str(self.number)}
+        return ({"topic": self.set.topic} if self.set.topic else {}) | {
+            "seed": str(self.set.seed),
+            "q": str(self.number),
+        }
 
     @property
     def score(self) -> str:

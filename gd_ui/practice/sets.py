@@ -24,7 +24,10 @@ MISCONCEPTIONS = (
 TOPICS: dict[str, tuple[str, tuple[Kind, ...]]] = {
     "loss": (N_("The loss of a line"), (basics.residual, basics.loss_of_a_line, basics.move_the_line)),
     "slope": (N_("Slopes"), (basics.which_way, basics.measure_the_slope, basics.small_move)),
-    "step": (N_("Taking steps"), (misconceptions.only_the_sign, by_hand.one_variable, misconceptions.stopped_means_found)),
+    "step": (
+        N_("Taking steps"),
+        (misconceptions.only_the_sign, by_hand.one_variable, misconceptions.stopped_means_found),
+    ),
     "rate": (
         N_("Wrong rates"),
         (reading.loss_curve, misconceptions.cannot_blow_up, misconceptions.rate_below_one, misconceptions.nan_is_a_bug),

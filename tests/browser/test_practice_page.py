@@ -4,9 +4,10 @@ import re
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from hands import go, settle
 from playwright.sync_api import expect
 
-from gd_ui.practice.sets import NUMBERS, question
+from gd_ui.practice.sets import Set
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 
@@ -17,10 +18,10 @@ def button(page, name):
 
 def test_a_whole_set_on_a_phone(visit):
     page = visit("practice?seed=1", **PHONE)
-    for number in NUMBERS:
+    for number in Set(1).numbers:
         expect(page.get_by_role("heading", name=f"{number}. ")).to_be_in_viewport()
         expect(page).to_have_url(re.compile(rf"seed=1&q={number}$"))
-        for blank in question(1, number).blanks:
+        for blank in Set(1).question(number).blanks:
             if blank.options:
                 page.get_by_role("radiogroup", name=blank.label).get_by_text(blank.key, exact=True).tap()
             else:
@@ -36,12 +37,12 @@ def test_a_whole_set_on_a_phone(visit):
 def test_a_mistake_is_diagnosed_by_keyboard(visit):
     page = visit("practice?seed=1")
     page.get_by_role("textbox").first.focus()
-    for key in ["9", "Tab", "1", "/", "2", "Tab", "Enter"]:
+    for key in ["9", "Enter", "1", "/", "2", "Enter"]:
         page.keyboard.press(key)
     expect(page.get_by_role("alert")).to_contain_text("added the gradient")
     expect(page.get_by_text("Step 2: the gradient")).to_be_visible()
-    page.keyboard.press("Tab")
-    page.keyboard.press("Enter")
+    for key in ["Tab", "Tab", "Enter"]:
+        page.keyboard.press(key)
     expect(page.get_by_role("heading", name="2. ")).to_be_visible()
     expect(button(page, "Next question")).to_be_focused()
 
@@ -108,8 +109,28 @@ def test_a_reload_keeps_the_answers(visit):
         field.fill("1/7")
         field.blur()
     page.get_by_role("button", name="Check").click()
-    page.wait_for_function("sessionStorage.descentLab?.includes('true')")
+    page.wait_for_function("sessionStorage['descent-lab 1 practice']?.includes('true')")
     marking = page.get_by_role("alert").inner_text()
     page.reload()
     expect(page.get_by_role("textbox").first).to_have_value("1/7")
     expect(page.get_by_role("alert")).to_have_text(marking)
+    go(page, "1-D descent")
+    expect(page.locator(".dl-card")).to_be_visible()
+    page.reload()
+    go(page, "Practice")
+    expect(page.get_by_role("textbox").first).to_have_value("1/7")
+    button(page, "New set").click()
+    expect(page).to_have_url(re.compile("seed=8"))
+    settle(page)
+    page.reload()
+    go(page, "Practice")
+    page.go_back()
+    expect(page.get_by_role("textbox").first).to_have_value("1/7")
+
+
+def test_a_topic_has_its_own_questions_and_link(visit):
+    page = visit("practice?topic=loss")
+    expect(page.get_by_role("heading", name="Measure one miss")).to_be_visible()
+    page.get_by_label("Topic").click()
+    page.get_by_role("option", name="Slopes").click()
+    expect(page).to_have_url(re.compile(r"topic=slope&seed=\d+&q=1$"))
