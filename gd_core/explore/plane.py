@@ -45,3 +45,6 @@ class Plane:
             work=f.work,
             convex=f.convex,
         )
+
+
+FLAT = Plane((0, 0), ((1, 0), (0, 1)))  # of a loss that has only two variables
