@@ -94,7 +94,8 @@ class Dataset:
         rows = len(self.y)
         if not 0 < share < 1 or rows < 3:
             raise DataError("To hold out rows, give a share between 0 and 1 of at least three rows.")
-        order = np.random.RandomState(seed).permutation(rows)  # its sequence never changes, so neither does a link
+        # Each row draws a lot, so one more row does not reshuffle the rest. RandomState never changes, nor does a link.
+        order = np.random.RandomState(seed).random_sample(rows).argsort()
         held = min(max(round(share * rows), 1), rows - 2)
         return self._select(np.sort(order[held:])), self._select(np.sort(order[:held]))
 

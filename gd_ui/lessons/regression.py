@@ -2,16 +2,12 @@
 
 from dataclasses import replace
 from functools import cached_property, partial
-from typing import Any
-
-import numpy as np
 
 import gd_core as gd
 from gd_core.dataset.data import MAX_INPUTS
 from gd_core.explore.plane import FLAT, Plane
 from gd_core.explore.survey import Point, Window
 from gd_core.fit.terms import highest_degree
-from gd_core.objective import Array
 from gd_ui.charts.boundary import plane_of
 from gd_ui.charts.model import model_panel, weights_panel
 from gd_ui.charts.model_columns import ModelView

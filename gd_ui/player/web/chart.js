@@ -6,6 +6,7 @@ import { afterPaint, make, say, set } from "./dom.js";
 import { Overlay } from "./overlay.js";
 import { distance } from "./paths.js";
 import { Plot } from "./plotly.js";
+import { RowEditor } from "./rows.js";
 import { sketch } from "./sketch.js";
 import { traceOf } from "./traces.js";
 
@@ -21,7 +22,9 @@ export class Chart {
   title = make("b");
   hint = make("span");
   frame = make("div", { class: "dl-frame" }, this.overlay.under, this.plot.node, this.overlay.over);
-  node = make("figure", { class: "dl-panel" }, make("figcaption", {}, this.title, " ", this.hint), this.frame);
+  rows = new RowEditor(this);
+  caption = make("figcaption", {}, this.rows.node, this.title, " ", this.hint);
+  node = make("figure", { class: "dl-panel" }, this.caption, this.frame);
   /** @type {Item[]} */
   items = [];
   /** @type {any[]} what the Plotly figure was last drawn from */
@@ -44,6 +47,7 @@ export class Chart {
       this.draw(this.items);
     });
     this.resizing.observe(this.frame);
+    this.rows.attach();
     this.frame.addEventListener("pointerdown", (/** @type {PointerEvent} */ event) => this.press(event), true);
   }
 
@@ -58,6 +62,12 @@ export class Chart {
     say(this.hint, panel.hint);
     set(this.node, { style: `flex-grow:${panel.weight}`, "data-panel": panel.name, "data-spoiler": panel.spoiler });
     set(this.node, { "data-pointer": Boolean(panel.pointer) });
+    this.rows.show(panel.rows ?? null);
+  }
+
+  /** Under a dragged row, all follows the server but the axes. @param {Panel} panel */
+  showOnSameAxes(panel) {
+    this.panel = { ...panel, figure: { ...panel.figure, layout: this.panel.figure.layout } };
   }
 
   /** @param {Item[]} items */
@@ -73,7 +83,7 @@ export class Chart {
       this.plotted = wanted;
       this.figure = player.theme.figure(panel.figure, width, height);
       // On a touch screen a swipe over the chart must scroll the page.
-      const fixed = panel.pointer || player.lacks("zoom") || matchMedia("(pointer: coarse)").matches;
+      const fixed = panel.pointer || panel.rows || player.lacks("zoom") || matchMedia("(pointer: coarse)").matches;
       if (fixed && !panel.flat) this.figure.layout.dragmode = false;
       this.overlay.painted = null;
     }
@@ -132,7 +142,7 @@ export class Chart {
     const { pointer } = this.panel;
     if (down.button) return;
     if (target.closest(".dl-knob")) return this.follow(down, true, (event) => this.turnDial(event));
-    if (!pointer) return;
+    if (!pointer) return this.plot.wants(target) ? undefined : this.rows.press(down);
     const { size } = this.overlay;
     const onHandle = Boolean(target.closest(".dl-handle"));
     const inside = this.pixelAt(down).every((pixel, i) => pixel >= 0 && pixel <= size[i]);

@@ -79,9 +79,10 @@ export class Overlay {
     const width = Math.min(mark.width ?? 0, tight ? 1.1 : Infinity) * zoom;
     const diameter = (mark.size ?? 0) * zoom;
     const path = width ? line(points, this.size) : null;
-    const spots = diameter ? markers(all, this.size, mark.symbol ?? "circle", diameter) : null;
+    const [shape, open] = (mark.symbol ?? "circle").split("-");
+    const spots = diameter ? markers(all, this.size, shape, diameter) : null;
     const handle = mark.span === "dial" ? "dl-knob" : "dl-handle";
-    const kind = mark.handle ? handle : (mark.size ?? 0) > 8 ? "dl-ball" : "";
+    const kind = mark.handle ? handle : open ? "dl-open" : (mark.size ?? 0) > 8 ? "dl-ball" : "";
     set(node, { color: named(colour), opacity: mark.opacity ?? 1, class: kind });
     set(node.children[0], { d: path?.d ?? "", "stroke-width": width, "stroke-dasharray": dashArray(dash, width) });
     set(node.children[1], { d: mark.arrow ? arrowhead(points, 11 * zoom) : (spots?.d ?? "") });

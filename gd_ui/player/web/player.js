@@ -51,7 +51,7 @@ export class Player {
   request = 0;
   opening = 0;
   ready = false; // Plotly has loaded
-  held = false; // a start is being dragged, and the server is following
+  held = false; // a start or a row is being dragged, and the server is following
   wasHidden = false;
   selected = ""; // the runner whose tab was chosen
   pointed = ""; // the runner whose name is under the pointer
@@ -140,6 +140,7 @@ export class Player {
     );
     // Axes keep still under a dragged start.
     if (!this.held) for (const [chart, panel] of this.charts.pair(panels, ({ name }) => name)) chart.show(panel);
+    else for (const [i, chart] of this.charts.all.entries()) if (chart.rows.dragging) chart.showOnSameAxes(panels[i]);
     for (const [view, slider] of this.sliders.pair(scene.sliders, ({ setting }) => setting)) view.show(slider);
     if (!this.held) this.key.replaceChildren(...keyOf(scene.sliders, scene.words));
     this.dial.node.hidden = !scene.dial;

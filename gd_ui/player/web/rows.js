@@ -22,8 +22,10 @@ export class RowEditor {
     this.chart = chart;
   }
 
-  /** @param {Element} frame */
-  watch(frame) {
+  attach() {
+    const { frame, overlay } = this.chart;
+    overlay.over.append(this.ring);
+    frame.addEventListener("lostpointercapture", () => this.setDragging(false));
     frame.addEventListener("pointermove", (event) => this.hover(/** @type {PointerEvent} */ (event)));
     frame.addEventListener("pointerleave", () => this.mark(null));
     // A finger on a point drags the point. Anywhere else it scrolls the page.
@@ -45,6 +47,12 @@ export class RowEditor {
         this.show(this.rows);
       };
     }
+  }
+
+  /** @param {boolean} dragging */
+  setDragging(dragging) {
+    this.dragging = dragging;
+    this.chart.node.toggleAttribute("data-dragging", dragging);
   }
 
   get tool() {
@@ -107,7 +115,7 @@ export class RowEditor {
       let moved = false;
       chart.follow(down, true, (event, held) => {
         moved ||= distance(chart.pixelAt(event), chart.pixelAt(down)) > 3;
-        this.dragging = held;
+        this.setDragging(held);
         if (!moved) return;
         const spot = within(event);
         this.mark([spot[0], rows.free > 1 ? spot[1] : near.spot[1]]);

@@ -18,7 +18,9 @@
  * @typedef {{setting: string, adds: boolean, value: string, size: number}} Pointer
  * @typedef {{data: any[], layout: any, labels?: {text: string, x: number[], y: number[]}[]}} Figure
  * @typedef {{name: string, title: string, hint: string, figure: Figure, marks: Mark[], weight: number, pointer: ?Pointer,
- *   flat: ?Panel, spoiler: boolean}} Panel
+ *   flat: ?Panel, spoiler: boolean, rows?: Rows}} Panel
+ * @typedef {{action: "move" | "add" | "remove", label: string, y: string}} Tool
+ * @typedef {{label: string, link: Changes, free: number, tools: Tool[]}} Rows  see `rows.py`
  * @typedef {{setting: string, label: string, value: string, stops: string[], swept: string[], tones: string[],
  *   ticks: {at: number, label: string}[], sweeps: Record<string, Batch>, runners: string[], stride?: number}} Slider
  * @typedef {{setting: string, label: string, on: boolean}} Switch
