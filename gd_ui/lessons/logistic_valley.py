@@ -162,7 +162,9 @@ def valley(e: LogisticValley) -> Scene:
     ]
     switches = {"standardise": _("Standardise x"), "solid": _("3-D"), **e.loss_switches}
     x, y = _("({x}, standardised)", x=e.data.x_name) if e.standardise else e.data.x_name, e.data.y_name
-    caption = f"P({y} = {class_names(e.data)[1]}) = σ(w₀ + w₁ · {x})" if e.model == "logistic" else f"{y} = w₀ + w₁ · {x}"
+    caption = (
+        f"P({y} = {class_names(e.data)[1]}) = σ(w₀ + w₁ · {x})" if e.model == "logistic" else f"{y} = w₀ + w₁ · {x}"
+    )
     return Scene(e.window, panels, [ball], [Slider("rate", _("Learning rate"))], switches, caption=caption)
 
 

@@ -34,7 +34,9 @@ def facts(f: gd.Fit) -> list[str]:
 
 def _redundancy(f: gd.Fit) -> str:
     if f.underdetermined:
-        return _("**There are {weights} weights but only {rows} training rows.**", weights=len(f.variables), rows=len(f.y))
+        return _(
+            "**There are {weights} weights but only {rows} training rows.**", weights=len(f.variables), rows=len(f.y)
+        )
     causes = []
     if constant := f.constant_terms:
         text = _("**{names}** is the same in every training row, so it does only what the intercept does.")
