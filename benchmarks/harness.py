@@ -28,6 +28,11 @@ class Server:
         server = psutil.Process(self.process.pid)
         return [server, *server.children(recursive=True)]
 
+    def workers(self):
+        """Without the two small processes that clean up after them."""
+        alive = (each for each in self.processes() if each.status() != psutil.STATUS_ZOMBIE)
+        return [each for each in alive if "--process-name" in each.cmdline()]
+
     def stop(self):
         self.process.kill()
         self.process.wait()

@@ -25,8 +25,9 @@ EVERY_ADDRESS = (None, "", "0.0.0.0", "::")  # values of server.address that ope
 @cached({}, condition=Condition())
 def start() -> None:
     """Does its work once, however many pages call it."""
-    # For the workers: on a large table NumPy's own threads gain little, and spin on cores that the class needs.
+    # For the workers: on a large table, NumPy's own threads double the processor time and finish no sooner.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    _return_freed_memory()
     workers.start(LIGHT, HEAVY)
     cache.resize(SERVER_CACHE_SHARE)
 
@@ -35,12 +36,18 @@ def start() -> None:
     streamlit_private.answer_first(files.answer)
     Thread(target=files.compressed, args=(files.PLOTLY,)).start()  # ready before the first visitor asks
 
-    # Each change has a thread of its own. By default, glibc gives threads their own heaps and keeps large freed
-    # blocks in them, which wastes 70 MB in a class.
-    if platform.libc_ver()[0] == "glibc":
-        trim_threshold, mmap_threshold, arena_max = -1, -3, -8
-        for option, value in {arena_max: 1, mmap_threshold: 2**20, trim_threshold: 2**23}.items():
-            ctypes.CDLL(None).mallopt(option, value)
+
+def _return_freed_memory() -> None:
+    """By default, glibc gives each thread a heap and keeps large freed blocks in it, which wastes 70 MB in a class."""
+    if platform.libc_ver()[0] != "glibc":
+        return
+    for variable, option, value in (
+        ("MALLOC_ARENA_MAX", -8, 1),
+        ("MALLOC_MMAP_THRESHOLD_", -3, 2**20),
+        ("MALLOC_TRIM_THRESHOLD_", -1, 2**23),
+    ):
+        ctypes.CDLL(None).mallopt(option, value)  # for this process
+        os.environ[variable] = str(value)  # for the workers
 
 
 def address_for_others(url: str) -> str:

@@ -40,7 +40,7 @@ def test_the_installed_command_serves_everything_from_any_folder(visit, tmp_path
         page = visit("descent?lang=zh", site=server.url)
         expect(card(page)).to_contain_text("收敛")
         expect(card(page)).to_have_css("border-left-color", "rgb(26, 127, 55)")  # the theme's green
-        assert sum("LokyProcess" in " ".join(each.cmdline()) for each in server.processes()) == 2  # both workers
+        assert len(server.workers()) == 2
         page.get_by_role("link", name="练习").click()
         expect(page.get_by_role("button", name="检查")).to_be_visible()
         page.close()

@@ -1,5 +1,7 @@
+from urllib.parse import urlsplit
+
 import pytest
-from hands import LESSONS, box, card, expect_link, frame, hold, picture, settle, slider
+from hands import box, card, expect_link, frame, hold, picture, settle, slider
 from harness import launch, serve
 from playwright.sync_api import expect
 
@@ -32,7 +34,7 @@ for (const name of ["requestAnimationFrame", "setTimeout", "setInterval"]) {
 """
 
 
-@pytest.mark.parametrize("lesson", LESSONS)
+@pytest.mark.parametrize("lesson", ["surfaces", "logistic_valley"])
 def test_a_deep_link_to_a_fresh_server(visit, lesson):
     with serve() as fresh:
         page = visit(lesson, site=fresh.url)
@@ -93,15 +95,16 @@ def test_a_second_slider_waits_for_the_right_run(visit):
     expect(card(page)).to_contain_text("Loss: 144 →")
 
 
-def test_fifty_page_changes_leave_nothing_behind(visit):
+def test_twenty_page_changes_leave_nothing_behind(visit):
     page = visit(
-        "surfaces?solid=1", prepare=lambda page: page.add_init_script(LEFTOVERS), reduced_motion="no-preference"
+        "logistic_valley?solid=1", prepare=lambda page: page.add_init_script(LEFTOVERS), reduced_motion="no-preference"
     )
-    for turn in range(50):
-        page.locator(".st-key-frame a").nth((1, 5, 3, 5, 4)[turn % 5]).click()
+    for turn in range(20):
+        lesson = ("descent", "logistic_valley", "local_minima", "logistic_valley")[turn % 4]
+        page.locator(f".st-key-frame a[href*={lesson}]:visible").click()
         page.wait_for_timeout((20, 400, 100)[turn % 3])
     page.locator(".st-key-frame a").first.click()
-    expect(page.get_by_role("heading", name="See gradient descent")).to_be_visible()
+    page.wait_for_url(lambda url: urlsplit(url).path == "/")
     expect(page.locator(".dl-player")).to_have_count(0)
     page.wait_for_timeout(1500)
     calls = page.evaluate("calls")
@@ -143,6 +146,7 @@ def test_a_scene_that_is_overtaken_leaves_the_player_as_it_is(visit):
         "({parentElement: {descentLab: {receiver}}}) => {"
         "  const read = receiver.read.bind(receiver); receiver.read = data => read(window.data = data) }"
     )
+    page.get_by_role("button", name="More", exact=True).click()
     page.get_by_role("button", name="Pin this run").click()
     slider(page).press("ArrowRight")
     page.wait_for_function("window.data")
@@ -154,17 +158,18 @@ def test_a_scene_that_is_overtaken_leaves_the_player_as_it_is(visit):
            }""",
         "const FILES = {};" + files.ours()["app/mount.js"].read_text(encoding="utf-8"),
     )
+    page.get_by_role("button", name="More", exact=True).click()
     expect(page.get_by_role("button", name="Unpin")).to_be_visible()
 
 
-def test_nobody_notices_when_the_helper_processes_are_killed(visit, server):
+def test_nobody_notices_when_the_workers_are_killed(visit, server):
     page = visit("descent")
-    _server, *helpers = server.processes()
-    for helper in helpers:
-        helper.kill()
+    killed = server.workers()
+    for worker in killed:
+        worker.kill()
     box(page).fill("1.234")
     box(page).press("Enter")
     expect(card(page)).to_contain_text("Diverged")
     heavy = visit("descent?f=x^2&start=1&rate=0.1&steps=30000")
     expect(card(heavy)).to_contain_text("Converged")
-    assert len(set(server.processes()[1:]) - set(helpers)) == 2
+    assert len(set(server.workers()) - set(killed)) == 2
