@@ -12,7 +12,7 @@ from gd_ui.app import files
 
 @cached({}, condition=Condition())
 def _component(entry: str) -> Callable[..., object]:
-    served, folders = files.ours(), ("player/", "app/", entry.partition("/")[0] + "/")
+    served, folders = files.ours(), ("player/", entry.partition("/")[0] + "/")
     player = [name for name in served if name.startswith("player/") and name.endswith(".js")]
     needed = {
         "folder": files.folder(),

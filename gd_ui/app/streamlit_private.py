@@ -1,6 +1,6 @@
 """All that we use of Streamlit beyond its public interface. tests/test_streamlit_private.py notices if it moves.
 
-In the browser, that is web/streamlit_private.*, and the names of Streamlit's elements in the pages' style sheets.
+What we use of its markup is in web/streamlit_private.css and web/streamlit_private.js.
 """
 
 from collections.abc import Awaitable, Callable

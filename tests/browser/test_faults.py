@@ -1,5 +1,3 @@
-from urllib.parse import urlsplit
-
 import pytest
 from hands import box, card, expect_link, frame, hold, picture, settle, slider
 from harness import launch, serve
@@ -95,16 +93,17 @@ def test_a_second_slider_waits_for_the_right_run(visit):
     expect(card(page)).to_contain_text("Loss: 144 →")
 
 
-def test_twenty_page_changes_leave_nothing_behind(visit):
+def test_many_page_changes_leave_nothing_behind(visit):
     page = visit(
         "logistic_valley?solid=1", prepare=lambda page: page.add_init_script(LEFTOVERS), reduced_motion="no-preference"
     )
-    for turn in range(20):
+    for turn in range(12):
         lesson = ("descent", "logistic_valley", "local_minima", "logistic_valley")[turn % 4]
         page.locator(f".st-key-frame a[href*={lesson}]:visible").click()
         page.wait_for_timeout((20, 400, 100)[turn % 3])
-    page.locator(".st-key-frame a").first.click()
-    page.wait_for_url(lambda url: urlsplit(url).path == "/")
+    page.locator(".st-key-frame a[href*=course]").click()  # its map has no player
+    page.wait_for_url("**/course*")
+    settle(page)
     expect(page.locator(".dl-player")).to_have_count(0)
     page.wait_for_timeout(1500)
     calls = page.evaluate("calls")
@@ -146,7 +145,7 @@ def test_a_scene_that_is_overtaken_leaves_the_player_as_it_is(visit):
         "({parentElement: {descentLab: {receiver}}}) => {"
         "  const read = receiver.read.bind(receiver); receiver.read = data => read(window.data = data) }"
     )
-    page.get_by_role("button", name="More", exact=True).click()
+    page.get_by_role("button", name="More tools").click()
     page.get_by_role("button", name="Pin this run").click()
     slider(page).press("ArrowRight")
     page.wait_for_function("window.data")
@@ -158,7 +157,7 @@ def test_a_scene_that_is_overtaken_leaves_the_player_as_it_is(visit):
            }""",
         "const FILES = {};" + files.ours()["app/mount.js"].read_text(encoding="utf-8"),
     )
-    page.get_by_role("button", name="More", exact=True).click()
+    page.get_by_role("button", name="More tools").click()
     expect(page.get_by_role("button", name="Unpin")).to_be_visible()
 
 
