@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as some
 
 import gd_core as gd
-from gd_ui.compute import survey, sweeps
+from gd_ui.compute import sweeps, tuning
 from gd_ui.lessons import LESSONS
 from gd_ui.practice import basics, by_hand, choosing, misconceptions, paper, picture, reading
 from gd_ui.practice.dice import Dice
@@ -164,7 +164,7 @@ def test_a_challenge_is_solvable_unsolved_and_marked_as_it_says(seed, percent):
     rate = best * percent / 100
     assert marked(q, [rate]).right == (share_left(rate) <= 0.02)
     assert any(
-        run.outcome is gd.Outcome.CONVERGED for run in sweeps.run(survey.rate_sweep(q.setup.trial, q.setup.window))
+        run.outcome is gd.Outcome.CONVERGED for run in sweeps.run(tuning.rate_sweep(q.setup.trial, q.setup.window))
     )
 
 

@@ -7,8 +7,9 @@ import numpy as np
 from gd_core.explore.survey import Window, distinct, extent, grid
 from gd_core.objective import Array, Indices, Objective, dot, norm
 from gd_core.outcomes import Verdict
-from gd_core.runs import end_points
+from gd_core.runs import Plan, end_points, record
 from gd_core.terrain import curvatures
+from gd_core.verdict import judge
 from gd_core.verdict.arrival import Approach
 
 
@@ -83,6 +84,19 @@ def basin_map(f: Objective, starts: Array, rates: Array, steps: int, minima: Arr
     off = np.maximum(left, norm(hop) - left)
     approach = Approach(way, halfway, left, off, fall, excess, hopping, stable=α * bends[:, -1] < 2)
     return np.where(approach.arrived & ~lost, rows, -1).reshape(len(rates), len(starts))
+
+
+def judged_basin_map(f: Objective, starts: Array, rates: Array, plan: Plan, minima: Array) -> Indices:
+    """The same for any method, from the verdict on each run. That takes far longer."""
+    rows = np.full((len(rates), len(starts)), -1)
+    together = max(1, 500_000 // (len(starts) * max(plan.steps, 1)))  # rates whose paths are in memory at once
+    for first in range(0, len(rates) if len(minima) else 0, together):
+        some = rates[first : first + together]
+        verdicts = judge(record(f, np.tile(starts, (len(some), 1)), np.repeat(some, len(starts)), plan))
+        arrived = np.flatnonzero([verdict.arrival is not None for verdict in verdicts])
+        bottoms = np.reshape(np.array([verdicts[i].minimum for i in arrived]), (-1, starts.shape[1]))
+        rows.flat[first * len(starts) + arrived] = nearest(bottoms, minima)
+    return rows
 
 
 def nearest(points: Array, minima: Array) -> Indices:

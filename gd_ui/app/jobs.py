@@ -18,7 +18,7 @@ NO_SERVER = {"session": "", "ack": 0, "showing": 0, "greeted": True, "presenting
 
 def picture(e: Lesson, status: Mapping[str, object], known: Set[str], draft: bool) -> tuple[bytes, set[str], str]:
     """The message for a player that holds the `known` parts; the parts that it will then hold; and the remark."""
-    projector = _projector(e, draft)
+    projector = _projector(e, draft, known)
     labels = {} if e.is_challenge else projector.scene.switches
     switches = [{"setting": name, "label": text, "on": getattr(e, name)} for name, text in labels.items()]
     described = projector.describe(e.path, hidden=e.hide) | {"switches": switches, **status}
@@ -91,6 +91,6 @@ def _wins(run: gd.Run) -> bool:
     return run.outcome is gd.Outcome.CONVERGED
 
 
-def _projector(e: Lesson, draft: bool = False) -> PreparedScene:
+def _projector(e: Lesson, draft: bool = False, holds: Set[str] | None = None) -> PreparedScene:
     offered = {"rate"} if e.is_challenge else e.settings.keys() - e.unused
-    return PreparedScene(e.scene(), draft=draft, hints=not e.is_challenge, settings=offered)
+    return PreparedScene(e.scene(), draft=draft, hints=not e.is_challenge, settings=offered, holds=holds)

@@ -1,6 +1,7 @@
 """What marks can draw of a batch: chosen steps (frames), a column for each quantity, and the verdicts."""
 
 from functools import cached_property
+from operator import attrgetter
 
 import numpy as np
 
@@ -11,9 +12,9 @@ from gd_core.explore.survey import Window, extent
 from gd_core.objective import Array, Indices, norm
 from gd_core.runs import was_undone
 from gd_ui.charts import figures
+from gd_ui.charts.progress import Progress
+from gd_ui.charts.step_parts import StepParts
 from gd_ui.text.verdicts import Card, brief_card, full_card
-
-WRITTEN_OUT = 2  # variables whose arithmetic is shown
 
 
 def frames_of(lengths: Indices, most: int) -> Indices:
@@ -27,6 +28,8 @@ def frames_of(lengths: Indices, most: int) -> Indices:
 
 class Columns:
     """Columns are attributes, computed when a mark names them. Their axes are (frames, runs), or more."""
+
+    written_out = slice(2)  # the variables whose arithmetic is shown
 
     def __init__(self, batch: gd.Batch, which: Indices, balls: int, window: Window, most: int) -> None:
         self.batch, self.which, self.balls, self.window = batch, which, balls, window
@@ -44,7 +47,7 @@ class Columns:
 
     def column(self, name: str) -> Array:
         """A column as (stops, frames, numbers per frame)."""
-        values = getattr(self, name)
+        values = attrgetter(name)(self)
         if name == "step":
             values = values[:, :: self.balls]
         return np.asarray(values).reshape(len(values), len(self.lengths), -1).swapaxes(0, 1)
@@ -57,10 +60,13 @@ class Columns:
     def rate(self) -> Array:
         return self.runs.rate(np.maximum(self.step, 1))
 
-    @property
-    def gap(self) -> Array:
-        """The loss above the lowest minimum in view."""
-        return self.loss - figures.floor_of(self.f, self.window)
+    @cached_property
+    def progress(self) -> Progress:
+        return Progress(self)
+
+    @cached_property
+    def why(self) -> StepParts:
+        return StepParts(self)
 
     @property
     def relative_loss(self) -> Array:
@@ -123,7 +129,7 @@ class Columns:
         """
         shown = self.runs.lengths.reshape(-1, self.balls).argmax(axis=1) + self.balls * np.arange(len(self.lengths))
         undone = was_undone(self.origin, -self.move, self.runs.at(self.runs.points, self.coming))[:, shown]
-        before, slope, move = (each[:, shown, :WRITTEN_OUT] for each in (self.origin, self.direction, self.move))
+        before, slope, move = (each[:, shown, self.written_out] for each in (self.origin, self.direction, self.move))
         tiny = 1e-6 * np.array([norm(self.runs.points[0, shown]), norm(move[0])]).max(axis=0)[:, None]
         level = (np.abs(move) < tiny) & (np.abs(slope) < 1e-6 * norm(slope[0])[:, None]) & (slope != 0)
         before, slope = np.where(level & (np.abs(before) < tiny), 0, before), np.where(level, 0, slope)

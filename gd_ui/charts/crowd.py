@@ -8,12 +8,13 @@ from numpy.typing import NDArray
 
 import gd_core as gd
 from gd_core.explore.advice import Adviser
-from gd_core.explore.basins import Census, basin_map, census, chance_of_best, count_lowest
+from gd_core.explore.basins import Census, basin_map, census, chance_of_best, count_lowest, judged_basin_map
 from gd_core.explore.survey import Window, extent, grid
 from gd_core.objective import Array, Indices, norm
+from gd_core.plan import Plan
 from gd_ui.charts import figures
 from gd_ui.charts.columns import Columns
-from gd_ui.compute import survey
+from gd_ui.compute import limits, survey
 from gd_ui.compute.cache import cached
 from gd_ui.text.i18n import _
 from gd_ui.text.numerals import number, point
@@ -23,16 +24,23 @@ COLOURS = [f"own{i}" for i in range(8)]
 RUNAWAY = 255  # the group of balls that diverged
 LISTED = 3  # ranks of minima named on the card and on the chart
 JUDGING = 60  # telling where a cell of the map ended costs as much as this many steps
+MOST_JUDGED = 1600  # cells of a map for another method than plain descent, each of which takes a verdict
 TRIES = np.unique(np.geomspace(1, 200, 28).round())
 
 
 @cached
-def _basins(f: gd.Objective, window: Window, rates: tuple[float, ...], steps: int) -> Indices:
+def _basins(f: gd.Objective, window: Window, rates: tuple[float, ...], plan: Plan) -> Indices:
     """As fine a map as there is time for: finer for one rate than for a sweep of them."""
-    seconds = 0.04 if len(rates) == 1 else 0.12
-    cells = seconds / (len(rates) * max(steps, JUDGING) * (f.work + 5) * 1e-9)
+    seconds, minima = 0.04 if len(rates) == 1 else 0.12, survey.minima(f, window)
+    if plain := plan.plain and plan.steady and not f.noisy:
+        cells = seconds / (len(rates) * max(plan.steps, JUDGING) * (f.work + 5) * 1e-9)
+    else:
+        cells = min(limits.most_stops(f, len(rates), plan.steps, limits.effort(f, plan)), MOST_JUDGED / len(rates))
     side = int(np.clip(cells, 24, 200) if len(window) == 1 else np.clip(np.sqrt(cells), 6, 200))
-    return basin_map(f, grid(window, side, side), np.array(rates), steps, survey.minima(f, window)).astype(np.int16)
+    starts = grid(window, side, side)
+    if plain:
+        return basin_map(f, starts, np.array(rates), plan.steps, minima).astype(np.int16)
+    return judged_basin_map(f, starts, np.array(rates), plan, minima).astype(np.int16)
 
 
 def _colours(rows: Indices) -> NDArray[np.uint8]:
@@ -55,7 +63,7 @@ class Crowd(Columns):
 
     @cached_property
     def map(self) -> Indices:
-        return _basins(self.f, self.window, tuple(self.runs.base_rates[:: self.balls].tolist()), self.runs.plan.steps)
+        return _basins(self.f, self.window, tuple(self.runs.base_rates[:: self.balls].tolist()), self.runs.plan)
 
     def width_of(self, name: str, column: Array) -> int:
         width = super().width_of(name, column)

@@ -11,6 +11,7 @@ from gd_core.explore.survey import Window
 from gd_ui.charts import figures
 from gd_ui.charts.scene import Mark, Panel, Place, Pointer, Runner
 from gd_ui.compute import survey, sweeps
+from gd_ui.compute.sweeps import Trial
 from gd_ui.text.i18n import _
 
 DASHES = ("solid", "dash", "dot", "dashdot", "longdash", "longdashdot")
@@ -79,12 +80,16 @@ def landscape(
     )
 
 
-def losses(window: Window, runners: Sequence[Runner], *, log: bool = False, label: str = "") -> Panel:
+def steps_shown(trial: Trial) -> int:
+    """Those of a chart's axis. A run that a tolerance stops early needs fewer."""
+    steps = trial.plan.steps
+    return min(steps, int(round_up(max(sweeps.run(trial.alone())[0].steps, 10)))) if trial.plan.tolerance else steps
+
+
+def losses(window: Window, runners: Sequence[Runner], *, label: str = "") -> Panel:
     """The axis is set by the start and not by the runs, so a runaway leaves the chart and flattens nothing."""
     trial = runners[0].trial
-    f, steps = trial.f, trial.plan.steps
-    if trial.plan.tolerance:
-        steps = min(steps, int(round_up(max(sweeps.run(trial.alone())[0].steps, 10))))
+    f = trial.f
     lowest, highest = figures.height_range(f, window)
     floor, first = (
         figures.floor_of(f, window),
@@ -99,21 +104,14 @@ def losses(window: Window, runners: Sequence[Runner], *, log: bool = False, labe
         else low + round_up(1.35 * room, (1, 1.5, 2, 3, 5, 7))
     )
     has_floor = len(survey.minima(f, window)) > 0
-    log = log and has_floor  # the log axis shows the height above a minimum
-    if log:
-        figure = figures.over_time(
-            _("Loss above the minimum"), steps, 1e-7 * (high - low), 100 * (high - low), log=True
-        )
-    else:
-        figure = figures.over_time(
-            _("Loss J"), steps, *figures.padded(low, high, 0.08), floor=floor if has_floor else None
-        )
-    y = "gap" if log else "loss"
+    figure = figures.over_time(
+        _("Loss J"), steps_shown(trial), *figures.padded(low, high, 0.08), floor=floor if has_floor else None
+    )
     marks = [
         mark
         for runner in runners
         for mark in track(
-            runner, "step", y, label=label.replace("{name}", runner.name) or None, dotted=len(runners) == 1
+            runner, "step", "loss", label=label.replace("{name}", runner.name) or None, dotted=len(runners) == 1
         )
     ]
     return Panel("losses", _("Loss at each step"), figure, marks)

@@ -1,12 +1,12 @@
 """The words in which a page describes its picture."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
 from gd_core.explore.survey import Window
 from gd_ui.charts.packing import Part
-from gd_ui.compute.sweeps import Trial
+from gd_ui.compute.sweeps import Sweep, Trial
 
 if TYPE_CHECKING:
     from gd_ui.charts.columns import Columns
@@ -33,7 +33,7 @@ class Runner:
     dash: str = "solid"
     setting: str = "rate"  # the one that holds its rate
     choose: dict[str, str] | None = None  # what a click on its name changes
-    columns: "type[Columns] | None" = None
+    columns: "Callable[..., Columns] | None" = None
 
 
 @dataclass(frozen=True)
@@ -64,6 +64,8 @@ class Mark:
     value: Place | None = None
     group: int | None = None  # only the balls with this number in the column "group"
     spoiler: bool | None = None  # left out while the outcome is hidden
+    detail: bool | None = None  # left out during a drag, as sweeps would be too large with its columns
+    filled: bool | None = None  # its points are the outline of a patch
     handle: bool | None = None  # can be dragged
     palette: Sequence[str] | None = None
     box: Sequence[float] | None = None  # left, right, bottom and top; there may be several
@@ -78,6 +80,15 @@ class Pointer:
     size: int
     adds: bool = False
     value: str = ""
+    upright: str = ""  # a second setting, which goes by the height; both must have sliders
+
+
+@dataclass(frozen=True)
+class Later:
+    """A figure that is drawn from the sweeps of a slider, and so comes when they do."""
+
+    setting: str
+    figure: Callable[[], Part]
 
 
 @dataclass(frozen=True)
@@ -91,17 +102,26 @@ class Panel:
     flat: "Panel | None" = None  # a 3-D panel's stand-in where there is no WebGL
     spoiler: bool = False
     hint: str = ""  # what can be done on it
+    later: "Later | None" = None  # a costly figure, for which the first one stands in
 
 
 @dataclass(frozen=True)
 class Slider:
-    """A live slider. It drives the runners whose rate is its setting; "start" drives them all."""
+    """A live slider. It drives the runners whose rate is its setting; "start" drives them all.
+
+    For any other setting, give its `stops`, its `value`, and the `sweeps` of each runner that it drives: their runs,
+    one after another, are the stops. Two sliders may hold the same sweeps, over the grid of their stops. Then a stop
+    of one is `stride` runs after the last.
+    """
 
     setting: str
     label: str
     rates: tuple[float, float] | None = None  # by default, a range that suits the loss
     ticks: dict[float, str] | None = None  # by default, the stability limit
     stops: tuple[float, ...] | None = None  # by default, round values, as many as there is time to run
+    value: float | None = None
+    sweeps: Mapping[str, Sequence[Sweep]] = field(default_factory=dict)
+    stride: int = 1
 
 
 @dataclass(frozen=True)

@@ -71,7 +71,7 @@ class Canvas:
 def svg(scene: Scene, panel: Panel, size: tuple[int, int], palette: Palette, *, labelled: bool = True) -> str:
     """Without labels, the picture has no axes and no words, and fills its whole size."""
     panel = panel.flat or panel
-    figure = unpack(panel.figure.packed)
+    figure = unpack((panel.later.figure() if panel.later else panel.figure).packed)
     left, top, right, bottom = MARGINS if labelled else (0, 0, 0, 0)
     width, height = size[0] - left - right, size[1] - top - bottom
     canvas = Canvas((figure["layout"]["xaxis"], figure["layout"]["yaxis"]), (width, height), palette)
@@ -89,6 +89,8 @@ def svg(scene: Scene, panel: Panel, size: tuple[int, int], palette: Palette, *, 
 def _trace(canvas: Canvas, trace: Figure) -> Iterator[str]:
     if trace["type"] == "contour":
         yield from _contours(canvas, trace)
+    elif trace["type"] == "heatmap":
+        yield from _heatmap(canvas, trace)
     elif marker := trace.get("marker"):
         yield canvas.stroke(canvas.path(trace["x"], trace["y"], dots=True), marker["color"], min(marker["size"], 7) - 2)
     else:
@@ -106,6 +108,14 @@ def _tint(canvas: Canvas, area: Any, colour: str, opacity: float) -> str:
         return ""
     d = "".join(canvas.path(*ring.T) for ring in np.split(points, offsets[1:-1]))
     return f'<path d="{d}" fill="{colour}" fill-opacity="{opacity}" fill-rule="evenodd"/>'
+
+
+def _heatmap(canvas: Canvas, trace: Figure) -> Iterator[str]:
+    """Its scale runs from one colour to the paper's. x and y are the edges of the cells."""
+    x, y, colour = canvas.pixels(trace["x"], 0), canvas.pixels(trace["y"], 1), canvas.colour(trace["colorscale"][0][1])
+    for row, column in np.argwhere(np.isfinite(trace["z"])):
+        d = f"M{x[column]:g},{y[row]:g}H{x[column + 1]:g}V{y[row + 1]:g}H{x[column]:g}"
+        yield f'<path d="{d}" fill="{colour}" opacity="{1 - trace["z"][row, column]:.2f}"/>'
 
 
 def _contours(canvas: Canvas, trace: Figure) -> Iterator[str]:
@@ -131,10 +141,12 @@ def _marks(canvas: Canvas, scene: Scene, runner: Runner, marks: list[Mark]) -> I
             yield from _cells(canvas, mark, columns)
         elif mark.span == "shading":
             yield from _shading(canvas, mark, columns)
-        elif not mark.handle and mark.span not in ("path", "dial", "links"):
+        elif not mark.handle and not mark.detail and mark.span not in ("path", "dial", "links"):
             x, y = np.broadcast_arrays(*(_coordinates(mark, place, columns) for place in (mark.x, mark.y)))
             x, y = (np.c_[each, np.full(len(each), np.nan)].ravel() for each in (x, y))
             colour = mark.colour or runner.colour or tone_of(batch[0].outcome)
+            if mark.filled:
+                yield f'<path d="{canvas.path(x, y)}" fill="{canvas.colour(colour)}" opacity="{mark.opacity or 1}"/>'
             if mark.width:
                 fine = mark.span == "trail" and len(x) > 80  # a long path may zigzag
                 width = min(0.8 * mark.width, 1 if fine else np.inf)

@@ -24,9 +24,9 @@ def most_steps(f: gd.Objective, balls: int, turns: float) -> int:
     return max(int(float(f"{most * 0.96:.2g}")), 10) if most < MAX_STEPS else MAX_STEPS
 
 
-def most_stops(f: gd.Objective, balls: int, steps: int) -> int:
-    judging = JUDGING if f.searchable and not f.convex else 0
-    each = f.seconds(balls + 1, steps + judging) - f.seconds(1, steps + judging)
+def most_stops(f: gd.Objective, balls: int, steps: int, effort: float = 1) -> int:
+    work = int(effort * steps) + (JUDGING if f.searchable and not f.convex else 0)
+    each = f.seconds(balls + 1, work) - f.seconds(1, work)
     return int(min(SWEEP_SECONDS / each, MOST_POINTS / (balls * steps)))
 
 

@@ -1,12 +1,10 @@
 """What suits a loss, found once for the whole class: its window, start, minima and rates."""
 
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 import gd_core as gd
-from gd_core import Outcome
 from gd_core.explore import survey
 from gd_core.explore.rounding import RATE_DIGITS, even_stops, log_stops
 from gd_core.explore.survey import Point, Window
@@ -15,10 +13,8 @@ from gd_core.fit.model import fingerprint
 from gd_core.objective import Array
 from gd_core.terrain import stability_limit
 from gd_ui.compute.cache import cached, cached_large
-from gd_ui.compute.limits import FEWEST_STOPS, most_stops
-from gd_ui.compute.sweeps import Sweep, Trial, run
+from gd_ui.compute.sweeps import Trial
 
-REGIMES = (Outcome.SLOW, Outcome.CONVERGED, Outcome.OSCILLATING, Outcome.DIVERGED)
 LARGE_TABLE = 10_000  # numbers
 
 parse = cached(gd.parse)
@@ -59,24 +55,6 @@ def rate_stops(low: float, high: float, most: int) -> tuple[float, ...]:
 @cached
 def start_stops(window: Window, most: int) -> tuple[float, ...]:
     return even_stops(*window[0], most)
-
-
-def rate_sweep(trial: Trial, window: Window) -> Sweep:
-    """The very sweep that a lone ball's rate slider has."""
-    most = max(FEWEST_STOPS, min(100, most_stops(trial.f, 1, trial.plan.steps)))
-    return trial.vary("rate", rate_stops(*rate_range(trial.f, window), most))
-
-
-@cached
-def regimes(f: gd.Objective, window: Window, start: Point, steps: int) -> dict[Outcome, float]:
-    return survey.regimes(run(rate_sweep(Trial(partial(gd.descend_many, f, steps=steps), (start,), 1), window)))
-
-
-def four_rates(f: gd.Objective, window: Window, start: Point, steps: int) -> dict[Outcome, float]:
-    """A rate for each regime. One that the loss lacks gets a rate in its usual part of the range."""
-    stops = log_stops(*rate_range(f, window))
-    spare = {outcome: stops[len(stops) * (3 + 2 * i) // 10] for i, outcome in enumerate(REGIMES)}
-    return spare | regimes(f, window, start, steps)
 
 
 def fit(data: gd.Dataset, model: str, standardise: bool, degree: int = 1) -> gd.Fit:

@@ -2,13 +2,14 @@
 
 import gd_core as gd
 from gd_core.explore.ranking import best_of
-from gd_core.explore.rounding import round_up
-from gd_core.explore.survey import Window, extent
+from gd_core.explore.rounding import log_stops, round_up
+from gd_core.explore.survey import Window, extent, regimes
 from gd_core.plan import Plan
 from gd_ui.compute import limits, survey, sweeps
 from gd_ui.compute.cache import cached
-from gd_ui.compute.sweeps import Trial
+from gd_ui.compute.sweeps import Sweep, Trial
 
+REGIMES = (gd.Outcome.SLOW, gd.Outcome.CONVERGED, gd.Outcome.OSCILLATING, gd.Outcome.DIVERGED)
 TIMES_SLOPE = (gd.Plain, gd.Momentum, gd.Nesterov, gd.ConjugateGradient)  # a step is about the rate times the slope
 WHOLE_STEP = (gd.Newton, gd.BFGS)  # a rate of 1 takes the step that they propose
 
@@ -44,14 +45,27 @@ def rate_range(f: gd.Objective, window: Window, plan: Plan) -> tuple[float, floa
     return min(max(low, 1e-99), 1e96), min(max(high, 1e-96), 1e99)  # within what a link may hold
 
 
+def rate_sweep(trial: Trial, window: Window) -> Sweep:
+    """The very sweep that a lone ball's rate slider has."""
+    f, plan = trial.f, trial.plan
+    most = max(limits.FEWEST_STOPS, min(100, limits.most_stops(f, 1, plan.steps, limits.effort(f, plan))))
+    return trial.vary("rate", survey.rate_stops(*rate_range(f, window, plan), most))
+
+
 @cached
 def best_rate(trial: Trial, window: Window) -> float:
     """The round rate that arrives first, whatever the trial's own is."""
-    f, plan = trial.f, trial.plan
-    if plan.schedule.searches and isinstance(plan.optimizer, WHOLE_STEP):
+    if trial.plan.schedule.searches and isinstance(trial.plan.optimizer, WHOLE_STEP):
         return 1.0  # the search shortens that step where it must
-    most = max(4, min(100, limits.most_stops(f, 1, plan.steps) // (1 + int(limits.effort(f, plan)))))
-    return best_of(sweeps.run(trial.vary("rate", survey.rate_stops(*rate_range(f, window, plan), most)))).rate
+    return best_of(sweeps.run(rate_sweep(trial, window))).rate
+
+
+@cached
+def four_rates(trial: Trial, window: Window) -> dict[gd.Outcome, float]:
+    """A rate for each regime. One that the loss lacks gets a rate in its usual part of the range."""
+    stops = log_stops(*rate_range(trial.f, window, trial.plan))
+    spare = {outcome: stops[len(stops) * (3 + 2 * i) // 10] for i, outcome in enumerate(REGIMES)}
+    return spare | regimes(sweeps.run(rate_sweep(trial, window)))
 
 
 def suited_rate(trial: Trial, window: Window) -> float:

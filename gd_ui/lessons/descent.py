@@ -3,8 +3,9 @@
 from functools import partial
 
 import gd_core as gd
-from gd_ui.charts.panels import landscape, losses, step_arrow, tangent, vertical
+from gd_ui.charts.panels import landscape, step_arrow, tangent, vertical
 from gd_ui.charts.scene import Runner, Scene, Slider
+from gd_ui.charts.why import why
 from gd_ui.compute.sweeps import Trial
 from gd_ui.lessons.lesson import Box, Control, Example, Lesson
 from gd_ui.settings import common
@@ -32,22 +33,20 @@ class Descent(Lesson):
 
     @property
     def trial(self) -> Trial:
-        descend = partial(
-            gd.descend_many, self.f, steps=self.steps, tolerance=self.tolerance or None, schedule=self.redo
-        )
+        descend = partial(gd.descend_many, self.loss, steps=self.steps, tolerance=self.tolerance or None, **self.method)
         return Trial(descend, (self.start,), self.rate)
 
     def scene(self) -> Scene:
         ball = Runner("ball", self.trial)
         slope = [tangent(ball)] if self.size == 1 else []
         panels = [
-            landscape(self.window, [ball], [*slope, step_arrow(ball, vertical(self.f))]),
-            losses(self.window, [ball]),
+            landscape(self.window, [ball], [*slope, *why(ball), step_arrow(ball, vertical(self.f))]),
+            self.loss_panel(self.window, [ball]),
         ]
         sliders = [Slider("rate", _("Learning rate"))]
         if self.size == 1 and not self.challenge:
             sliders.append(Slider("start", _("Start")))
-        return Scene(self.window, panels, [ball], sliders)
+        return Scene(self.window, panels, [ball], sliders, self.loss_switches)
 
     def more_controls(self) -> list[Control]:
         return [Box("tolerance")]

@@ -11,17 +11,17 @@ from gd_core.explore.survey import Window
 from gd_core.terrain import stability_limit
 from gd_ui.charts import figures
 from gd_ui.charts.packing import Part
-from gd_ui.charts.panels import DASHES, landscape, losses, track, vertical
+from gd_ui.charts.panels import DASHES, landscape, track, vertical
 from gd_ui.charts.scene import Mark, Panel, Runner, Scene, Slider
-from gd_ui.compute import survey, sweeps
+from gd_ui.compute import sweeps, tuning
 from gd_ui.compute.cache import cached, cached_per_language
 from gd_ui.compute.sweeps import Trial
-from gd_ui.lessons.lesson import Box, Choice, Control, Example, Lesson
+from gd_ui.lessons.lesson import Choice, Control, Example, Lesson
 from gd_ui.settings import common, methods
 from gd_ui.settings.landscapes import SHARP
-from gd_ui.settings.methods import SCHEDULES
 from gd_ui.settings.setting import Setting
 from gd_ui.text.i18n import N_, _
+from gd_ui.text.methods import SCHEDULES
 from gd_ui.text.numerals import exact, number
 from gd_ui.text.verdicts import tone_of
 
@@ -42,7 +42,7 @@ MISSING = {
 
 
 def _rate_that(outcome: gd.Outcome) -> Setting[float]:
-    return common.rate(lambda e: exact(survey.four_rates(e.f, e.window, e.start, e.steps)[outcome]))
+    return common.rate(lambda e: exact(tuning.four_rates(e.trial_at(1), e.window)[outcome]))
 
 
 class LearningRate(Lesson):
@@ -66,10 +66,15 @@ class LearningRate(Lesson):
     schedule = methods.schedule()
     steps = common.steps(50)
     window = common.window()
-    log = common.switch()
 
     def trial_at(self, rate: float, schedule: gd.Schedule | None = None) -> Trial:
-        return Trial(partial(gd.descend_many, self.f, steps=self.steps, schedule=schedule), (self.start,), rate)
+        optimizer = self.tuned(self.optimizer)
+        descend = partial(gd.descend_many, self.loss, steps=self.steps, optimizer=optimizer, schedule=schedule)
+        return Trial(descend, (self.start,), rate)
+
+    @property
+    def rate_range(self) -> tuple[float, float]:
+        return tuning.rate_range(self.f, self.window, self.plan)
 
     def scene(self) -> Scene:
         return {"curves": four_curves, "ladder": ladder, "rows": data_size, "schedules": schedules}[self.view](self)
@@ -81,13 +86,11 @@ class LearningRate(Lesson):
     @property
     def unused(self) -> set[str]:
         redos = set() if self.view == "curves" else {name.replace("rate", "redo") for name in CURVES}
-        return redos | ({"f", "start", "steps", "window"} if self.view == "rows" else set())
+        rows = {"f", "start", "steps", "window", "optimizer", "noise"} if self.view == "rows" else set()
+        return redos | rows | (set() if self.view == "schedules" else {"schedule"})
 
     def controls(self) -> list[Control]:
         return [Choice("view"), *([Choice("schedule")] if self.view == "schedules" else [])]
-
-    def more_controls(self) -> list[Control]:
-        return [Box("schedule", _("Schedule, such as step:10,0.5"))] if self.view == "schedules" else []
 
     def task(self) -> str:
         return {
@@ -167,17 +170,17 @@ def four_curves(e: LearningRate) -> Scene:
         trial = e.trial_at(getattr(e, setting), schedule=getattr(e, f"redo_{letter.lower()}"))
         runners.append(Runner(setting, trial, letter, dash=dash, setting=setting))
     panels = [
-        replace(losses(e.window, runners, log=e.log, label="{name}: {verdict}"), weight=1.5),
+        replace(e.loss_panel(e.window, runners, "{name}: {verdict}"), weight=1.5),
         replace(landscape(e.window, runners), weight=1.1),
     ]
     sliders = [Slider(runner.setting, _("Learning rate {letter}", letter=runner.name)) for runner in runners]
-    return Scene(e.window, panels, runners, sliders, {"log": _("Log axis")}, "tabs", focus=1)
+    return Scene(e.window, panels, runners, sliders, e.loss_switches, "tabs", focus=1)
 
 
 def lacking(e: LearningRate) -> str:
     """Which of the four curves no rate on the sliders gives, in words."""
     trial = e.trial_at(1)
-    sweep = list(sweeps.run(survey.rate_sweep(trial, e.window)))
+    sweep = list(sweeps.run(tuning.rate_sweep(trial, e.window)))
     typed = {getattr(e, setting) for setting in CURVES} - {run.rate for run in sweep}
     sweep += [sweeps.run(e.trial_at(rate).alone())[0] for rate in typed]
     found = {run.outcome for run in sweep}
@@ -190,7 +193,7 @@ def lacking(e: LearningRate) -> str:
 
 
 def ladder(e: LearningRate) -> Scene:
-    rungs = log_stops(*survey.rate_range(e.f, e.window), (1, 3))[-8:]
+    rungs = log_stops(*e.rate_range, (1, 3))[-8:]
     runners = [
         Runner("own", e.trial_at(e.rate), _("Your rate"), "ink"),
         *(
@@ -198,9 +201,9 @@ def ladder(e: LearningRate) -> Scene:
             for i, rate in enumerate(rungs)
         ),
     ]
-    curves = replace(losses(e.window, runners, log=e.log, label="{name}"), weight=1.5)
+    curves = replace(e.loss_panel(e.window, runners, "{name}"), weight=1.5)
     slider = Slider("rate", _("Learning rate"))
-    return Scene(e.window, [curves, _arrivals(e, runners[:1])], runners, [slider], {"log": _("Log axis")}, "board")
+    return Scene(e.window, [curves, _arrivals(e, runners[:1])], runners, [slider], e.loss_switches, "board")
 
 
 def data_size(e: LearningRate) -> Scene:
@@ -219,7 +222,7 @@ def data_size(e: LearningRate) -> Scene:
             )
             runners.append(runner)
             marks += track(runner, "step", "relative_loss", label=name)
-            ticks[limit] = str(rows) if summed else _("Mean") * (i == 0)
+            ticks[limit] = _("{rows} rows", rows=rows) if summed else _("Mean") * (i == 0)
         panels.append(
             Panel(
                 "summed" if summed else "mean",
@@ -242,7 +245,7 @@ def line_fit(rows: int, summed: bool) -> tuple[gd.Fit, float]:
 
 
 def schedules(e: LearningRate) -> Scene:
-    name = SCHEDULES[e.link["schedule"].partition(":")[0].lower()]
+    name = SCHEDULES[e.schedule_name]
     scheduled = Runner("scheduled", e.trial_at(e.rate, e.schedule), _(name))
     runners = [Runner("constant", e.trial_at(e.rate), _("Constant rate"), dash="dot"), scheduled]
 
@@ -250,11 +253,15 @@ def schedules(e: LearningRate) -> Scene:
         crosses = Mark("scheduled", "trail", x, y, colour="ink", size=10, symbol="x", label=_("undone"))
         return [crosses] if isinstance(e.schedule, gd.BoldDriver) else []
 
-    curves = losses(e.window, runners, log=e.log, label="{name}: {verdict}")
-    low, high = survey.rate_range(e.f, e.window)
+    curves = e.loss_panel(e.window, runners, "{name}: {verdict}")
+    low, high = e.rate_range
     rates = [mark for runner in runners for mark in track(runner, "step", "rate")]
     panels = [
-        replace(curves, weight=1.4, marks=[*curves.marks, *([] if e.log else undone("step", "undone_loss"))]),
+        replace(
+            curves,
+            weight=1.4,
+            marks=[*curves.marks, *([] if e.log or e.evaluations else undone("step", "undone_loss"))],
+        ),
         replace(landscape(e.window, runners, undone("undone_x", f"undone_{vertical(e.f)}")), weight=1.1),
         Panel(
             "rates",
@@ -263,12 +270,14 @@ def schedules(e: LearningRate) -> Scene:
             rates + undone("step", "undone_rate"),
         ),
     ]
-    return Scene(e.window, panels, runners, [Slider("rate", _("Learning rate"))], {"log": _("Log axis")}, focus=1)
+    return Scene(
+        e.window, panels, runners, [Slider("rate", _("Learning rate"), e.rate_range)], e.loss_switches, focus=1
+    )
 
 
 def _arrivals(e: LearningRate, runners: list[Runner]) -> Panel:
     trial, in_use = e.trial_at(1), [runner.trial.rate for runner in runners]
-    low, high = survey.rate_range(e.f, e.window)
+    low, high = e.rate_range
     figure = _arrival_figure(trial, e.window, min(low, *in_use), max(high, *in_use))
     marks = [Mark(runner.id, "now", "own_rate", "arrival", size=13, label=runner.name) for runner in runners]
     return Panel("arrivals", _("Steps to converge, for each rate"), figure, marks, spoiler=True)
@@ -276,7 +285,7 @@ def _arrivals(e: LearningRate, runners: list[Runner]) -> Panel:
 
 @cached_per_language
 def _arrival_figure(trial: Trial, window: Window, low: float, high: float) -> Part:
-    sweep, steps = sweeps.run(survey.rate_sweep(trial, window)), trial.plan.steps
+    sweep, steps = sweeps.run(tuning.rate_sweep(trial, window)), trial.plan.steps
     rates, never = sweep.runs.base_rates, figures.NEVER * steps
     arrivals = np.array([run.verdict.arrival for run in sweep], dtype=float)
     tones = np.array([tone_of(run.outcome) for run in sweep])

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 from gd_core.explore.survey import Window
-from gd_ui.charts.panels import losses
+from gd_ui.charts.convergence import loss_chart
 from gd_ui.charts.scene import Panel, Runner, Scene
 from gd_ui.settings import common
 from gd_ui.settings.methods import WithMethod
@@ -82,11 +82,13 @@ class Lesson(WithMethod):
 
     def loss_panel(self, window: Window, runners: Sequence[Runner], label: str = "") -> Panel:
         """The loss at each step, as `loss_switches` set it."""
-        return losses(window, runners, log=self.log, label=label)
+        return loss_chart(window, runners, label, log=self.log, evaluations=self.evaluations)
 
     @property
     def loss_switches(self) -> dict[str, str]:
-        return {"log": _("Log axis")}
+        """Evaluations are worth counting where a step takes more than one."""
+        several = self.plan.method.hessians or any(self.plan.schedule.evaluations)
+        return {"log": _("Log axis")} | ({"evaluations": _("Count evaluations")} if several or self.evaluations else {})
 
     def task(self) -> str:
         """One line on what to do. Like all its words, it is Markdown in the reader's language."""

@@ -61,7 +61,6 @@ class LocalMinima(Lesson):
         lambda text, _e: whole(text, 0, MOST_STARTS), "0", optional=True, label=N_("More starts (up to 200)")
     )
     spread = common.choice(N_("Placed"), {"even": N_("Evenly"), "random": N_("At random")})
-    seed = common.seed()
     rate = common.rate()
     steps = common.steps(60)
     window = common.window()
@@ -70,7 +69,7 @@ class LocalMinima(Lesson):
     def trial(self) -> Trial:
         added = spread(self.window, self.count, self.seed if self.spread == "random" else None)
         starts = (*self.starts, *map(tuple, added.tolist()))
-        return Trial(partial(gd.descend_many, self.f, steps=self.steps), starts, self.rate)
+        return Trial(partial(gd.descend_many, self.loss, steps=self.steps, **self.method), starts, self.rate)
 
     def scene(self) -> Scene:
         return many_starts(self)
@@ -86,8 +85,10 @@ class LocalMinima(Lesson):
 
     @property
     def heavy(self) -> bool:
-        """A map of basins in two variables is, and so are many paths."""
-        return self.size == 2 or max(self.balls, 10) * self.steps > 10_000 or super().heavy
+        """A map of basins in two variables or for another method is, and so are many paths."""
+        return (
+            self.size == 2 or bool(self.method_in_words()) or max(self.balls, 10) * self.steps > 10_000 or super().heavy
+        )
 
     def controls(self) -> list[Control]:
         seed = [Box("seed")] if self.spread == "random" else []
@@ -168,9 +169,12 @@ def many_starts(e: LocalMinima) -> Scene:
     chance = [Mark("crowd", "now", "tries", "chance", colour="own0", width=3, size=6)]
     panels = [
         replace(ground(e.f, e.window, marks, bare=True), title=title, hint=hint, pointer=pointer, weight=1.6),
-        Panel("chance", _("Chance of finding the lowest minimum in view"), _chance_figure(), chance, spoiler=True),
+        e.loss_panel(e.window, [crowd])
+        if e.log
+        else Panel("chance", _("Chance of finding the lowest minimum in view"), _chance_figure(), chance, spoiler=True),
     ]
-    return Scene(e.window, panels, [crowd], [Slider("rate", _("Learning rate"))], without=["arithmetic"])
+    switches = (e.loss_switches if e.log else {}) | {"log": _("Loss curves, on a log axis")}
+    return Scene(e.window, panels, [crowd], [Slider("rate", _("Learning rate"))], switches, without=["arithmetic"])
 
 
 @cached_per_language

@@ -15,7 +15,8 @@ from gd_ui.charts.fitted import Fitted
 from gd_ui.charts.packing import Part
 from gd_ui.charts.panels import landscape
 from gd_ui.charts.scene import Mark, Panel, Runner, Scene, Slider
-from gd_ui.compute import survey, sweeps
+from gd_ui.charts.why import why
+from gd_ui.compute import survey, sweeps, tuning
 from gd_ui.compute.cache import cached, cached_per_language
 from gd_ui.compute.sweeps import Trial
 from gd_ui.lessons.lesson import Example
@@ -156,7 +157,7 @@ def valley(e: LogisticValley) -> Scene:
         ends = figures.padded(float(f.x.min()), float(f.x.max()), 1)
         model = [Mark("ball", "now", {"1": ends}, {"x": (1, 1), "y": ends}, width=3)]
     panels = [
-        replace(landscape(e.window, [ball], solid=e.solid), weight=1.5),
+        replace(landscape(e.window, [ball], why(ball), solid=e.solid), weight=1.5),
         Panel("data", _("The data, and the model at this step"), _data_figure(f), model),
         e.loss_panel(e.window, [ball]),
     ]
@@ -217,7 +218,7 @@ def _result(f: gd.Fit, bowl: gd.Fit, rate: float, most: int) -> str:
 @cached_per_language
 def _steps_to_level(f: gd.Fit, rate: float, most: int) -> str:
     trial = Trial(partial(gd.descend_many, f, steps=most), ((0.0, 0.0),), rate)
-    sweep = survey.rate_sweep(trial, survey.window_for(f))
+    sweep = tuning.rate_sweep(trial, survey.window_for(f))
     # On a small table, all the slider's rates together cost little more than one.
     if rate not in sweep.rates or f.seconds(len(sweep.rates), most) > 2 * f.seconds(1, most):
         sweep = trial.alone()

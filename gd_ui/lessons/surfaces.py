@@ -5,34 +5,29 @@ from functools import partial
 
 import gd_core as gd
 from gd_core.explore.ranking import best_of
-from gd_core.explore.survey import extent
+from gd_ui.charts.convergence import loss_chart
 from gd_ui.charts.dial import dial, dial_marks, gradient_arrow, slopes
-from gd_ui.charts.panels import DASHES, landscape, losses, step_arrow, tangent, vertical
+from gd_ui.charts.panels import DASHES, landscape, step_arrow, tangent, vertical
 from gd_ui.charts.scene import Runner, Scene, Slider
-from gd_ui.compute import limits, survey, sweeps
+from gd_ui.charts.why import why
+from gd_ui.compute import limits, survey, sweeps, tuning
 from gd_ui.compute.sweeps import Trial
 from gd_ui.lessons.lesson import Box, Button, Choice, Control, Example, Lesson
-from gd_ui.settings import common, methods
+from gd_ui.settings import common
 from gd_ui.settings.landscapes import BOWL, ROSENBROCK
 from gd_ui.settings.setting import Setting
 from gd_ui.settings.values import Link, positive
 from gd_ui.text.i18n import N_, _
+from gd_ui.text.methods import OPTIMIZERS
 from gd_ui.text.numerals import exact
 
-RACERS = {
-    "plain": N_("Plain"),
-    "momentum": N_("Momentum"),
-    "nesterov": "Nesterov",
-    "adagrad": "AdaGrad",
-    "rmsprop": "RMSProp",
-    "adam": "Adam",
-}
+RACERS = ("plain", "momentum", "nesterov", "adagrad", "rmsprop", "adam")
 OWN_RATES = tuple(f"rate_{racer}" for racer in RACERS)
 BOWLS = {BOWL.replace("2x2", f"{stretch}x2"): str(stretch) for stretch in (1, 2, 5, 10, 20, 50, 100, 1000)}
 
 
 def name_of(racer: str) -> str:
-    return _(RACERS[racer])
+    return _(OPTIMIZERS[racer].name)
 
 
 def _own_rate() -> Setting[float | None]:
@@ -50,21 +45,14 @@ class Surfaces(Lesson):
     start = common.start()
     rate = common.rate()
     steps = common.steps(60)
-    redo = common.redo("rate", "race", "optimizer", *OWN_RATES)
+    redo = common.redo("rate", "race", *OWN_RATES)
     window = common.window()
     race = common.switch(in_player=False)
-    optimizer = common.choice(N_("Optimizer"), RACERS)
-    plain = methods.tuning(gd.Plain)
     rate_plain = _own_rate()
-    momentum = methods.tuning(gd.Momentum, "β")
     rate_momentum = _own_rate()
-    nesterov = methods.tuning(gd.Nesterov, "β")
     rate_nesterov = _own_rate()
-    adagrad = methods.tuning(gd.AdaGrad)
     rate_adagrad = _own_rate()
-    rmsprop = methods.tuning(gd.RMSProp, "ρ")
     rate_rmsprop = _own_rate()
-    adam = methods.tuning(gd.Adam, "β₁, β₂")
     rate_adam = _own_rate()
     field = common.switch()
     solid = common.switch()
@@ -75,8 +63,12 @@ class Surfaces(Lesson):
         return self.trial_of(self.optimizer)
 
     def trial_of(self, racer: str) -> Trial:
-        descend = partial(gd.descend_many, self.f, steps=self.steps, optimizer=getattr(self, racer), schedule=self.redo)
-        return Trial(descend, (self.start,), getattr(self, f"rate_{racer}") or self.rate)
+        descend = partial(gd.descend_many, self.loss, steps=self.steps, **self.method)
+        return Trial(descend, (self.start,), getattr(self, self.rate_of(racer))).with_plan(optimizer=self.tuned(racer))
+
+    def rate_of(self, racer: str) -> str:
+        """The setting that holds its rate."""
+        return f"rate_{racer}" if getattr(self, f"rate_{racer}", None) else "rate"
 
     def scene(self) -> Scene:
         return surface(self)
@@ -87,24 +79,23 @@ class Surfaces(Lesson):
 
     @property
     def racers(self) -> list[str]:
-        return list(RACERS) if self.race else [self.optimizer]
+        return list(dict.fromkeys([*RACERS, self.optimizer])) if self.race else [self.optimizer]
 
     @property
     def rate_range(self) -> tuple[float, float]:
-        """Adaptive optimizers take steps about as long as their rate, whatever the slope."""
-        low, high = survey.rate_range(self.f, self.window)
-        if self.racers == ["plain"]:
-            return low, high
-        return min(low, extent(self.window) / 100), max(high, extent(self.window) / 3)
+        lows, highs = zip(
+            *(tuning.rate_range(self.f, self.window, self.trial_of(racer).plan) for racer in self.racers), strict=True
+        )
+        return min(lows), max(highs)
 
     def best_rates(self) -> Link:
-        most = max(4, min(100, limits.most_stops(self.f, len(RACERS), self.steps)))
+        most = max(4, min(100, limits.most_stops(self.f, len(RACERS), self.steps, self.effort)))
         stops = survey.rate_stops(*self.rate_range, most)
         tried = {racer: sweeps.run(self.trial_of(racer).without_redo().vary("rate", stops)) for racer in RACERS}
         return {f"rate_{racer}": exact(best_of(sweep).rate) for racer, sweep in tried.items()}
 
     def controls(self) -> list[Control]:
-        controls: list[Control] = [Choice("optimizer")]
+        controls: list[Control] = []
         if any(getattr(self, name) for name in OWN_RATES):
             controls.append(Button(_("One rate for all"), dict.fromkeys(OWN_RATES, "")))
         elif self.race:
@@ -116,11 +107,12 @@ class Surfaces(Lesson):
         return controls
 
     def more_controls(self) -> list[Control]:
-        tuned = [racer for racer in self.racers if self.settings[racer].label]
+        tuned = [racer for racer in self.racers if racer in self.settings]
         return [Box(racer, f"{name_of(racer)}: {self.settings[racer].label}") for racer in tuned]
 
     def notices(self) -> dict[str, str]:
-        tuned = [racer for racer in self.racers if self.link.get(racer, "") != self.settings[racer].default]
+        others = [racer for racer in self.racers if racer in self.settings and racer != self.optimizer]
+        tuned = [racer for racer in others if self.link[racer] != self.settings[racer].default]
         return super().notices() | {
             racer: f"{name_of(racer)}: {self.settings[racer].label} = {self.link[racer]}" for racer in tuned
         }
@@ -142,7 +134,7 @@ class Surfaces(Lesson):
         )
 
     def references(self) -> dict[str, str]:
-        rules = "\n".join(f"- **{name_of(racer)}**: ${getattr(self, racer).rule}$" for racer in RACERS)
+        rules = "\n".join(f"- **{name_of(racer)}**: ${OPTIMIZERS[racer].kind.rule}$" for racer in RACERS)
         return {_("The update rules, where g is the gradient"): rules}
 
     examples = (
@@ -179,35 +171,37 @@ class Surfaces(Lesson):
 
 def surface(e: Surfaces) -> Scene:
     runners = []
-    for i, racer in enumerate(RACERS):
-        runner = Runner(racer, e.trial_of(racer), setting=f"rate_{racer}" if getattr(e, f"rate_{racer}") else "rate")
+    for i, racer in enumerate(e.racers):
+        runner = Runner(racer, e.trial_of(racer), setting=e.rate_of(racer))
         if e.race:
             runners.append(
                 replace(
                     runner, name=name_of(racer), colour=f"own{i % 8}", dash=DASHES[i % 6], choose={"optimizer": racer}
                 )
             )
-        elif racer == e.optimizer:
+        else:
             runners.append(replace(runner, name="" if racer == "plain" else name_of(racer)))
     focus = next(runner for runner in runners if runner.id == e.optimizer)
 
     has_dial = e.size == 2 and not e.race
+    extras = why(focus)
     if has_dial:
-        extras = dial_marks(focus, e.window)
-    else:
-        extras = [tangent(focus) if e.size == 1 else gradient_arrow(focus, e.window, downhill=True)]
+        extras += dial_marks(focus, e.window)
+    elif e.size == 1 or not extras:
+        extras.append(tangent(focus) if e.size == 1 else gradient_arrow(focus, e.window, downhill=True))
     panels = [
         replace(
             landscape(e.window, runners, [*extras, step_arrow(focus, vertical(e.f))], solid=e.solid, arrows=e.field),
             weight=1.7,
         ),
         *([slopes(focus)] if has_dial else []),
-        losses(e.window, runners, log=e.race, label="{name}" * e.race),
+        loss_chart(e.window, runners, "{name}" * e.race, log=e.log or e.race, evaluations=e.evaluations),
     ]
     label = _("Learning rate") if focus.setting == "rate" else _("Learning rate of {name}", name=name_of(focus.id))
     switches = {"race": _("Race")}
     if e.size == 2:
         switches |= ({} if e.solid else {"field": _("Downhill arrows (−∇J)")}) | {"solid": _("3-D")}
+    switches |= {name: text for name, text in e.loss_switches.items() if not (e.race and name == "log")}
     slider = Slider(focus.setting, label, e.rate_range)
     return Scene(
         e.window,

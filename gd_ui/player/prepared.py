@@ -1,7 +1,8 @@
 """Turns a scene into what the browser plays: each runner's own run, and its run at every stop of its sliders."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Set
 from dataclasses import replace
+from math import prod
 
 import numpy as np
 
@@ -11,11 +12,11 @@ from gd_core.explore.rounding import even_stops
 from gd_core.explore.survey import Window
 from gd_ui.charts.columns import Columns
 from gd_ui.charts.packing import Part
-from gd_ui.charts.scene import Mark, Panel, Place, Runner, Scene, Slider
-from gd_ui.compute import limits, survey, sweeps
+from gd_ui.charts.scene import Mark, Panel, Runner, Scene, Slider
+from gd_ui.compute import limits, survey, sweeps, tuning
 from gd_ui.compute.cache import cached
 from gd_ui.compute.sweeps import Sweep, Trial
-from gd_ui.player.batches import Contents, PackedBatch, pack_batch
+from gd_ui.player.batches import Contents, PackedBatch, pack_batch, pack_joined
 from gd_ui.player.words import words
 from gd_ui.text.i18n import _
 from gd_ui.text.numerals import exact, number, symbol
@@ -23,14 +24,18 @@ from gd_ui.text.verdicts import action
 
 DRAG_FRAMES = 120  # the most frames of a run while the hand is moving
 OWN_POINTS = 6000  # frames × balls of a runner's own run
-SWEEP_POINTS = 3800  # stops × frames × balls of all sweeps of a slider, as far as 16 frames allow
+SWEEP_POINTS = 3800  # stops × frames × balls of all sweeps of a slider, as far as 14 frames allow
+JOINED_POINTS = 36_000  # stops × frames of the sweeps that a slider brings for one runner
 USUAL_COLUMNS = 14  # with more, a sweep has fewer frames
 
 
 @cached
 def _remedy(own: Sweep, stop: int, others: Sweep, window: Window, offered: frozenset[str]) -> Remedy | None:
-    starts = np.stack(np.meshgrid(*(even_stops(low, high, 10 // len(window)) for low, high in window)), axis=-1)
-    return remedy(sweeps.run(own)[stop], sweeps.run(others), starts.reshape(-1, len(window)), offered)
+    run, size = sweeps.run(own)[stop], len(own.f.variables)
+    if size > 2:  # no window shows where else it could start
+        return remedy(run, sweeps.run(others), np.empty((0, size)), offered - {"start"})
+    starts = np.stack(np.meshgrid(*(even_stops(low, high, 10 // size) for low, high in window)), axis=-1)
+    return remedy(run, sweeps.run(others), starts.reshape(-1, size), offered)
 
 
 class PreparedScene:
@@ -38,12 +43,28 @@ class PreparedScene:
 
     A draft has no sweeps, so that it can follow a dragged start quickly. Without hints, sliders are not painted,
     the start is fixed and no remedy is offered. A remedy changes only the page's `settings`.
+
+    Several sweeps for one slider take a while, so the picture goes ahead with only a promise of them. They are made
+    once that is among the parts that the browser `holds`; with no browser to ask again, at once.
     """
 
     def __init__(
-        self, scene: Scene, *, draft: bool = False, hints: bool = True, settings: Collection[str] = ()
+        self,
+        scene: Scene,
+        *,
+        draft: bool = False,
+        hints: bool = True,
+        settings: Collection[str] = (),
+        holds: Set[str] | None = None,
     ) -> None:
         self.scene, self.hints, self.settings = scene, hints, settings
+        self.promises = {slider.setting: _promise(slider) for slider in scene.sliders if slider.sweeps and not draft}
+        self.delivered = {
+            slider.setting
+            for slider in scene.sliders
+            if (promise := self.promises.get(slider.setting))
+            and (holds is None or promise.key in holds or sum(map(len, slider.sweeps.values())) == 1)
+        }
         self.most_frames = DRAG_FRAMES if draft else 400
         self.focus = scene.runners[scene.focus]
         self.stops = {slider.setting: self._stops(slider) for slider in scene.sliders}
@@ -67,10 +88,15 @@ class PreparedScene:
             "caption": scene.caption or _formula(self.focus.trial.f),
             "dial": scene.dial,
             "focus": self.focus.id,
-            "panels": [_packed(panel if movable else _fixed(panel)) for panel in scene.panels],
+            "panels": [
+                _packed(self._drawn(panel if movable else _fixed(panel, saved and self.hints)))
+                for panel in scene.panels
+            ],
             "runners": {runner.id: self._runner(runner) for runner in scene.runners},
             "sliders": [self._slider(slider) for slider in scene.sliders],
             "switches": [],
+            "promises": list(self.promises.values()),
+            "unfinished": self.promises.keys() != self.delivered,
         }
 
     def runs(self) -> dict[str, gd.Run]:
@@ -83,9 +109,15 @@ class PreparedScene:
         return runs
 
     def driven(self, slider: Slider) -> list[Runner]:
-        return [runner for runner in self.scene.runners if slider.setting in ("start", runner.setting)]
+        return [
+            runner
+            for runner in self.scene.runners
+            if slider.setting in ("start", runner.setting) or runner.id in slider.sweeps
+        ]
 
     def value(self, slider: Slider) -> float:
+        if slider.value is not None:
+            return slider.value
         trial = self.driven(slider)[0].trial
         return trial.starts[0][0] if slider.setting == "start" else trial.rate
 
@@ -113,6 +145,20 @@ class PreparedScene:
         frames = min(max(OWN_POINTS // sweep.balls, 30), self.most_frames)
         return pack_batch(sweep, stop, self.contents[runner.id], frames, self.sweep(runner) if self.hints else None)
 
+    def _drawn(self, panel: Panel) -> Panel:
+        arrived = panel.later and panel.later.setting in self.delivered
+        return replace(panel, figure=panel.later.figure() if panel.later and arrived else panel.figure, later=None)
+
+    def _joined_batch(self, runner: Runner, slider: Slider) -> tuple[PackedBatch, list[str]]:
+        """With the tones along this slider, where any other on the same sweeps stands now."""
+        joined, stops = slider.sweeps[runner.id], len(self.stops[slider.setting])
+        others = [each for each in self.scene.sliders if each is not slider and each.sweeps.get(runner.id) is joined]
+        first = sum(each.stride * self.stops[each.setting].index(self.value(each)) for each in others)
+        runs = stops * prod(len(self.stops[each.setting]) for each in others)
+        frames = min(max((JOINED_POINTS if len(joined) > 1 else SWEEP_POINTS) // runs, 16), DRAG_FRAMES)
+        batch = pack_joined(self.contents[runner.id], frames, *joined)
+        return batch, list(batch.tones[first :: slider.stride][:stops])
+
     def _swept_batch(self, runner: Runner, slider: Slider, frames: int) -> PackedBatch:
         sweep = _varied(runner, slider).vary(slider.setting, self.stops[slider.setting])
         rates = sweep if self.hints and slider.setting != "start" else None
@@ -121,6 +167,8 @@ class PreparedScene:
     def _offered(self, runner: Runner) -> frozenset[str]:
         """What the student can change of this run."""
         names = {"steps": "steps", "start": "start", "standardise": "standardise", "redo": _redo_setting(runner)}
+        if not runner.trial.without_redo().plan.steady:  # a redo would take the place of its schedule
+            del names["redo"]
         return frozenset({"rate", *(name for name, setting in names.items() if setting in self.settings)})
 
     def _runner(self, runner: Runner) -> dict[str, object]:
@@ -142,12 +190,16 @@ class PreparedScene:
         balls = sum(len(runner.trial.starts) for runner in driven)
         points = SWEEP_POINTS * (2.1 if balls > 2 else 0.7 if "start" in self.stops else 1)
         points *= min(1, USUAL_COLUMNS / max(len(self.contents[runner.id].columns) for runner in driven))
-        frames = min(max(int(points / (len(swept) * balls)), 16), DRAG_FRAMES)
-        batches = {
-            runner.id: self._swept_batch(runner, slider, frames) for runner in driven if self.live[slider.setting]
-        }
+        frames = min(max(int(points / (len(swept) * balls)), 14), DRAG_FRAMES)
+        batches, painted = {}, {}
+        for runner in driven:
+            if runner.id in slider.sweeps and slider.setting in self.delivered:
+                batches[runner.id], painted[runner.id] = self._joined_batch(runner, slider)
+            elif slider.value is None and self.live[slider.setting]:
+                batches[runner.id] = self._swept_batch(runner, slider, frames)
+                painted[runner.id] = list(batches[runner.id].tones)
         focus = self.focus if self.focus in driven else driven[0]
-        tones = list(batches[focus.id].tones) if batches and self.hints else []
+        tones = painted.get(focus.id, []) if self.hints else []
         if tones and value not in swept:
             tones.insert(stops.index(value), self._own_batch(replace(focus, trial=_varied(focus, slider))).tones[0])
         return {
@@ -160,15 +212,16 @@ class PreparedScene:
             "ticks": self._ticks(slider, focus, stops) if self.hints else [],
             "sweeps": {name: each.part for name, each in batches.items()},
             "runners": [runner.id for runner in driven],
+            "stride": slider.stride,
         }
 
     def _most_stops(self, slider: Slider) -> int:
         driven = self.driven(slider)
         trial, balls = driven[0].trial, sum(len(runner.trial.starts) for runner in driven)
         kinds = len({each.setting == "start" for each in self.scene.sliders})
-        return min(
-            limits.most_stops(trial.f, balls * kinds, trial.plan.steps), 100 if balls < 3 else 64 if balls < 50 else 32
-        )
+        effort = max(limits.effort(trial.f, runner.trial.plan) for runner in driven)
+        affordable = limits.most_stops(trial.f, balls * kinds, trial.plan.steps, effort)
+        return min(affordable, 100 if balls < 3 else 64 if balls < 50 else 32)
 
     def _stops(self, slider: Slider) -> tuple[float, ...]:
         """Round values. Sliders of one kind share them, and so share one sweep."""
@@ -178,28 +231,31 @@ class PreparedScene:
         most = most if most >= limits.FEWEST_STOPS else 100
         if slider.setting == "start":
             return survey.start_stops(window, most)
-        return survey.rate_stops(*(slider.rates or survey.rate_range(self.driven(slider)[0].trial.f, window)), most)
+        trial = self.driven(slider)[0].trial
+        return survey.rate_stops(*(slider.rates or tuning.rate_range(trial.f, window, trial.plan)), most)
 
     def _ticks(self, slider: Slider, focus: Runner, stops: tuple[float, ...]) -> list[dict[str, object]]:
         ticks, trial = slider.ticks, _varied(focus, slider)
-        if ticks is None and slider.setting != "start":
+        if ticks is None and slider.setting == focus.setting:
             plain_limit = survey.nearest_limit(trial, self.scene.window, self.run(focus).verdict.minimum)
             if plain_limit and (limit := trial.plan.limit(curvature=2 / plain_limit)):
                 ticks = {limit: _("Cannot settle above {limit}", limit=number(limit, 3))}
+        scale = np.log if stops[0] > 0 else np.asarray
         return [
-            {"at": float(np.interp(np.log(value), np.log(stops), range(len(stops)))), "label": label}
+            {"at": float(np.interp(scale(value), scale(stops), range(len(stops)))), "label": label}
             for value, label in (ticks or {}).items()
             if stops[0] <= value <= stops[-1]
         ]
 
     def _contents(self, runner: Runner, marks: list[Mark]) -> Contents:
-        places = [place for mark in marks if mark.runner == runner.id for place in _places(mark)]
-        names = {name for place in places for name in ([place] if isinstance(place, str) else place)}
-        names |= {"step"} | {"group" for mark in marks if mark.runner == runner.id and mark.group is not None}
+        own = [mark for mark in marks if mark.runner == runner.id]
+        names = {name for mark in own if not mark.detail for name in _columns(mark)}
+        names |= {"step"} | {"group" for mark in own if mark.group is not None}
+        details = tuple(sorted({name for mark in own for name in _columns(mark)} - names))
         if (runner.id == self.focus.id or self.scene.layout == "tabs") and "arithmetic" not in self.scene.without:
             names.add("arithmetic")
-        columns, brief = tuple(sorted(names - {"1"})), self.scene.layout == "board"
-        return Contents(runner.columns or Columns, self.scene.window, columns, brief, self._offered(runner))
+        columns, brief = tuple(sorted(names)), self.scene.layout == "board"
+        return Contents(runner.columns or Columns, self.scene.window, columns, details, brief, self._offered(runner))
 
 
 @cached
@@ -215,8 +271,14 @@ def _formula(f: gd.Objective) -> str:
     return f"J({', '.join(map(symbol, f.variables))}) = {f.text}" if isinstance(f, gd.Formula) else ""
 
 
-def _places(mark: Mark) -> list[Place]:
-    return [place for place in (mark.x, mark.y, mark.z, mark.value) if place]
+def _promise(slider: Slider) -> Part:
+    """Names a slider's sweeps, in a few bytes."""
+    return Part.of(Part.of(repr([sweep.key for joined in slider.sweeps.values() for sweep in joined])).key)
+
+
+def _columns(mark: Mark) -> set[str]:
+    places = [place for place in (mark.x, mark.y, mark.z, mark.value) if place]
+    return {name for place in places for name in ([place] if isinstance(place, str) else place)} - {"1"}
 
 
 def _marks(panel: Panel) -> Iterator[Mark]:
@@ -228,8 +290,10 @@ def _varied(runner: Runner, slider: Slider) -> Trial:
     return runner.trial if slider.setting == "start" else runner.trial.without_redo()
 
 
-def _fixed(panel: Panel) -> Panel:
-    """With a start that cannot be moved."""
+def _fixed(panel: Panel, keep_maps: bool = False) -> Panel:
+    """With a start that cannot be moved. A map of two sliders needs no server."""
+    if keep_maps and panel.pointer and panel.pointer.upright:
+        return panel
     if panel.pointer is None:
         return replace(panel, flat=panel.flat and _fixed(panel.flat))
     return replace(

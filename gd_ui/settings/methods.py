@@ -72,7 +72,7 @@ def read_schedule(text: str, e: Any) -> gd.Schedule:
     return {"constant": gd.Schedule, "bold": gd.BoldDriver, "exact": gd.ExactSearch}[name]()
 
 
-def tuning(kind: type[Optimizer], label: str = "") -> Setting[Optimizer]:
+def tuning(kind: type[Optimizer]) -> Setting[Optimizer]:
     """An optimizer, by its own numbers, such as Adam's two β."""
     names = [name for name in SYMBOLS if hasattr(kind, name)]
 

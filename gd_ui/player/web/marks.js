@@ -100,9 +100,10 @@ export function itemsOf(marks, view) {
     const underItsTrail = mark.span === "path" && step === Infinity;
     if (underItsTrail || (hidden && mark.spoiler)) return [];
     const run = runs[mark.runner];
+    if (mark.detail && run.batch !== run.runner.own) return [];
     return [{ mark: hidden ? disguised(mark, run) : mark, run, step, dial }];
   });
-  const behind = items.filter(({ mark }) => pointed && mark.runner !== pointed && !mark.handle);
+  const behind = items.filter(({ mark }) => pointed && mark.runner !== pointed && !mark.handle && !mark.filled);
   return [
     ...pinnedTrails(marks, view),
     ...behind.map((item) => ({ ...item, mark: { ...item.mark, opacity: 0.2 * (item.mark.opacity ?? 1) } })),
