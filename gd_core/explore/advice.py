@@ -1,4 +1,4 @@
-"""What to tell a run that went wrong, at no cost in further runs. Each hint rests on a sweep of rates, or on theory."""
+"""What to tell a run that went wrong. Every stop of a slider asks, so it rests on that sweep, or on theory."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from enum import Enum, auto
 from functools import cached_property
 
 from gd_core.descent import Batch, Run
-from gd_core.explore.ranking import cures, dropped_first, improves, level, most_hopeful
+from gd_core.explore.ranking import cures, cures_between, dropped_first, improves, level, most_hopeful
 from gd_core.outcomes import Outcome, Reason
 from gd_core.terrain.scaling import badly_scaled
 
@@ -55,7 +55,11 @@ class Adviser:
 
     @cached_property
     def _cure(self) -> Run | None:
-        return next(iter(cures(self.sweep)), None) if self.sweep else None
+        if not self.sweep:
+            return None
+        # At a kink, the few rates that converge usually slip between the sweep's.
+        found = cures(self.sweep) or ([] if self.sweep.runs.f.smooth else cures_between(self.sweep))
+        return found[0] if found else None
 
     @cached_property
     def _hope(self) -> Run | None:

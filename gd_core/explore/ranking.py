@@ -1,17 +1,26 @@
 """Which of several runs did best."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from gd_core.descent import Batch, Run
 from gd_core.explore.rounding import tidy
+from gd_core.objective import Array, Objective
 from gd_core.outcomes import Outcome, Reason
-from gd_core.runs import MAX_STEPS, record
+from gd_core.runs import MAX_STEPS, Plan, record
 from gd_core.verdict.arrival import LOW
 
 SECONDS = 0.12  # the most that one trial may cost
 AFTERWARDS = 500  # steps for which a winner must stay at its minimum
+
+
+def trials(f: Objective, starts: Array, rates: ArrayLike, plan: Plan) -> Batch | tuple[()]:
+    """The runs, unless they would take too long."""
+    count = max(len(starts), np.size(rates))
+    return Batch(record(f, starts, rates, plan)) if len(starts) and plan.seconds(f, count) <= SECONDS else ()
 
 
 def level(run: Run) -> float:
@@ -76,6 +85,19 @@ def cures(sweep: Batch) -> list[Run]:
         return run.verdict.reason is Reason.LUCKY, leaps(run), alone, digits, standing(run)
 
     return sorted(converged.values(), key=drawbacks)
+
+
+def cures_between(sweep: Batch, zooms: int = 2) -> list[Run]:
+    """The rates that converge may all lie between two of the sweep's: one too small, and the next too large."""
+    gaps = ((a, b) for a, b in pairwise(sweep) if a.outcome is Outcome.SLOW and b.outcome is not Outcome.SLOW)
+    if not zooms or not (gap := next(gaps, None)):
+        return []
+    slow, fast = gap
+    if slow.verdict.minimum is None or slow.f.noisy:
+        return []
+    rates = {tidy(rate, digits) for rate in np.geomspace(slow.rate, fast.rate, 16) for digits in (2, 3)}
+    finer = trials(slow.f, slow.points[:1], sorted(rates), slow.plan)
+    return cures(finer) or cures_between(finer, zooms - 1) if finer else []
 
 
 def most_hopeful(sweep: Batch) -> Run | None:

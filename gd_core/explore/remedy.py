@@ -2,27 +2,26 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from gd_core.descent import Batch, Run
 from gd_core.explore.advice import EVERYTHING
 from gd_core.explore.ranking import (
-    SECONDS,
     cures,
+    cures_between,
     dropped_first,
     improves,
     late_peak,
     level,
     most_hopeful,
+    trials,
 )
 from gd_core.explore.rounding import round_up, tidy
 from gd_core.explore.tables import suited_rate
-from gd_core.objective import Array, Objective
+from gd_core.objective import Array
 from gd_core.outcomes import Outcome, Reason
-from gd_core.runs import MAX_STEPS, Plan, record
+from gd_core.runs import MAX_STEPS, record
 from gd_core.schedules import Cosine, Redo
 from gd_core.terrain.scaling import badly_scaled
 
@@ -65,21 +64,15 @@ def _candidates(run: Run, sweep: Batch, starts: Array, offered: Collection[str])
     if "standardise" in offered:
         yield from _standardising(run)
     if "rate" in offered:
-        yield from _rate_between(run, sweep)
+        yield from (Remedy(rate=other.rate) for other in cures_between(sweep))
     hope = most_hopeful(sweep)
     if hope and "rate" in offered and "steps" in offered:
         yield from _more_steps(hope)
     if "start" in offered and run.outcome in (Outcome.STUCK, Outcome.UNBOUNDED, Outcome.UNDEFINED):
-        others = _trials(run.f, starts, run.rate, run.plan)
+        others = trials(run.f, starts, run.rate, run.plan)
         yield from (Remedy(start=tuple(each.points[0].tolist())) for each in others if each.verdict.arrival)
     if hope and "rate" in offered and improves(hope, run):
         yield Remedy(rate=hope.rate, cures=False)
-
-
-def _trials(f: Objective, starts: Array, rates: ArrayLike, plan: Plan) -> Batch | tuple[()]:
-    """The runs, unless they would take too long."""
-    count = max(len(starts), np.size(rates))
-    return Batch(record(f, starts, rates, plan)) if len(starts) and plan.seconds(f, count) <= SECONDS else ()
 
 
 def _redo(run: Run, curing_rates: list[float]) -> Iterator[Remedy]:
@@ -91,7 +84,7 @@ def _redo(run: Run, curing_rates: list[float]) -> Iterator[Remedy]:
     rates = [rate for rate in curing_rates if rate < run.rate][:1] + [tidy(run.rate / k, 1) for k in (3, 10)]
     better = []
     for redo in (Redo(after, rate) for rate in dict.fromkeys(rates)):
-        for trial in _trials(run.f, run.points[:1], run.rate, replace(run.plan, schedule=redo)):
+        for trial in trials(run.f, run.points[:1], run.rate, replace(run.plan, schedule=redo)):
             if trial.outcome is Outcome.CONVERGED:
                 yield Remedy(redo=redo)
             elif improves(trial, run):  # at a kink or under noise no rate settles, but a smaller one ends lower
@@ -108,19 +101,6 @@ def _standardising(run: Run) -> Iterator[Remedy]:
             yield Remedy(standardise=True, cures=trial.outcome is Outcome.CONVERGED)
 
 
-def _rate_between(run: Run, sweep: Batch) -> Iterator[Remedy]:
-    """The rates that converge may all lie between two of the sweep's: one too small, and the next too large."""
-    for _ in range(2):
-        gaps = ((a, b) for a, b in pairwise(sweep) if a.outcome is Outcome.SLOW and b.outcome is not Outcome.SLOW)
-        if not (gap := next(gaps, None)) or gap[0].verdict.minimum is None or run.f.noisy:
-            return
-        finer = {tidy(rate, digits) for rate in np.geomspace(gap[0].rate, gap[1].rate, 16) for digits in (2, 3)}
-        if not (closer := _trials(run.f, run.points[:1], sorted(finer), run.plan)):
-            return
-        sweep = closer
-        yield from (Remedy(rate=each.rate) for each in cures(sweep))
-
-
 def _more_steps(run: Run) -> Iterator[Remedy]:
     if run.verdict.minimum is None and run.verdict.reason is not Reason.LEARNING:
         return
@@ -129,5 +109,5 @@ def _more_steps(run: Run) -> Iterator[Remedy]:
         plan = replace(run.plan, steps=steps)
         if isinstance(plan.schedule, Cosine) and plan.schedule.steps == run.plan.steps:  # it spans the run
             plan = replace(plan, schedule=replace(plan.schedule, steps=steps))
-        if any(trial.outcome is Outcome.CONVERGED for trial in _trials(run.f, run.points[:1], run.rate, plan)):
+        if any(trial.outcome is Outcome.CONVERGED for trial in trials(run.f, run.points[:1], run.rate, plan)):
             yield Remedy(rate=run.rate, steps=steps)
