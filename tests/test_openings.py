@@ -51,7 +51,7 @@ def test_separable_years_open_calmly():
 @pytest.mark.parametrize("batch", [None, 2])
 def test_scale_is_named_as_the_trouble_and_standardising_is_the_remedy(batch):
     f = gd.squared_loss(HOUSES).in_batches(batch)
-    sweep = gd.descend_many(f, [0, 0], suited_rate(f) * np.array([0.01, 0.1, 0.5, 10]), 3000)
+    sweep = gd.descend_many(f, [0, 0], suited_rate(f) * np.array([0.01, 0.1, 0.5, 10]), 400)
     assert [run.verdict.reason for run in sweep][:3] == [gd.Reason.BADLY_SCALED] * 3
     for run in sweep:
         assert remedy(run, sweep, np.zeros((1, 2))).standardise

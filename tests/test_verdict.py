@@ -303,6 +303,11 @@ def test_a_start_on_the_minimum_does_not_bounce_by_rounding_error(formula, start
             assert run.outcome == "converged", run.rate
 
 
+def test_a_line_of_minima_is_met_where_the_run_meets_it():
+    run = gd.descend(gd.parse("x^2y^2"), [-1.2, 2], 0.005, 40)  # y² − x² stays as it was, for a tiny rate
+    assert run.verdict.minimum == pytest.approx([0, 1.6], abs=0.03)
+
+
 def test_momentum_past_its_limit_is_not_slow():
     run = gd.descend(gd.parse("x^2+1000y^2"), [10, 1e-9], 0.00191, 20, optimizer=gd.Momentum())
     assert run.outcome in ("oscillating", "diverged")

@@ -79,9 +79,9 @@ def _overshoots(run: Run) -> bool:
 
 
 def _bounces_low(run: Run) -> bool:
-    """It came down, and only the size of its steps now keeps it from the bottom."""
+    """It came down in its first half, and only the size of its steps now keeps it from the bottom."""
     bounces = run.verdict.reason is Reason.BOUNCING and run.plan.memoryless
-    return bounces and run.steps >= 4 and dropped_first(run)
+    return bounces and run.steps >= 4 and dropped_first(run) and run.losses[: run.steps // 2 + 1].min() <= level(run)
 
 
 def _closing_in(run: Run) -> bool:

@@ -48,7 +48,7 @@ class Ending(Trail):
     def _direction(self, points: Array) -> Array:
         """What a method without memory does at these points."""
         method = self.plan.method
-        return method.update(self.f.dJ(points), method.init(points), points, self.f)[0]
+        return np.asarray(method.update(self.f.dJ(points), method.init(points), points, self.f)[0])
 
     # Is the rate too large?
 
@@ -166,7 +166,7 @@ class Ending(Trail):
         points = np.where(self.at_flat_spot[:, None], self.start, self.end)
         bends, axes = principal(self.f.hessian(points, self.scale))
         uphill = dot(axes[:, 0], self.f.dJ(points)) * dot(axes[:, 0], self._direction(points)) < 0
-        return np.asarray((bends[:, 0] < 0) & uphill & ~self.arrived & (self.at_flat_spot | ~self.doubling_back))
+        return np.asarray((bends[:, 0] < 0) & uphill & (self.at_flat_spot | ~(self.arrived | self.doubling_back)))
 
     @cached_property
     def _room(self) -> Array:
