@@ -25,9 +25,12 @@ def trials(f: Objective, starts: Array, rates: ArrayLike, plan: Plan) -> Batch |
 
 def level(run: Run) -> float:
     """The loss that a run has got down to. A wide swing may happen to end on its low side, so its top counts."""
-    swings = run.outcome is Outcome.OSCILLATING or run.f.noisy
-    late = run.losses[-max(2, run.steps // 10) if swings else -1 :]
+    late = run.losses[-_tail(run) :]
     return float(late.max()) if len(late) else np.inf
+
+
+def _tail(run: Run) -> int:
+    return max(2, run.steps // 10) if run.outcome is Outcome.OSCILLATING or run.f.noisy else 1
 
 
 def standing(run: Run) -> tuple[int, float, float]:
@@ -116,5 +119,7 @@ def improves(other: Run, run: Run) -> bool:
         return bool(level(other) < run.losses[0])
     if run.outcome not in (Outcome.SLOW, Outcome.OSCILLATING):
         return False
-    gain, floor = level(run) - level(other), run.verdict.floor
+    # Like is held against like: the top of the last swings, if either run has them.
+    theirs = other.losses[-_tail(run) :].max()
+    gain, floor = level(run) - max(theirs, level(other)), run.verdict.floor
     return bool(gain > (0.1 * abs(run.losses[0] - level(other)) if floor is None else 0.3 * abs(level(run) - floor)))

@@ -42,7 +42,7 @@ class Ending(Trail):
     def next_stride(self) -> Array:
         """How far the next step would go. With momentum, noise or a line search, it is taken to be like the last."""
         if not self.memoryless or self.plan.schedule.searches:
-            return self.stride
+            return np.asarray(self.stride)
         return np.asarray(self.rate * norm(self._direction(self.end)))
 
     def _direction(self, points: Array) -> Array:
