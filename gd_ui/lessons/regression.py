@@ -55,16 +55,26 @@ class Regression(FitLesson):
         """The training rows, and those that are held out."""
         return self.data.split(self.holdout, self.seed) if self.holdout else (self.data, None)
 
+    @cached_property
+    def both_fits(self) -> tuple[gd.Fit, gd.Fit | None]:
+        """The loss on each of the two, without the penalty."""
+        training, held_out = self.fit(self.standardise).with_ridge(0), self.rows[1]
+        return training, held_out and training.on(held_out)
+
+    @property
+    def trial(self) -> Trial:
+        return self.trial_at(self.rate)
+
     def trial_at(self, rate: float) -> Trial:
         return Trial(partial(gd.descend_many, self.loss, steps=self.steps, **self.method), (self.origin,), rate)
 
     def scene(self) -> Scene:
-        training, held_out = self.fit(self.standardise).with_ridge(0), self.rows[1]
+        training, held_out = self.both_fits
         # The axes are made for a run at a good rate, so that they keep still while the rate is dragged.
         path = sweeps.run(self.trial_at(self.good_rate).alone())[0].points
         plane = FLAT if self.size == 2 else Plane.through(path)
-        view = ModelView(training, held_out and training.on(held_out), plane_of(self.data), plane)
-        ball = Runner("ball", self.trial_at(self.rate), columns=view)
+        view = ModelView(training, held_out, plane_of(self.data), plane)
+        ball = Runner("ball", self.trial, columns=view)
         panels = [
             self._with_tools(model_panel(ball, view)),
             *([weights_panel(ball, training, path)] if len(view.ranges) > 1 + training.classifies else []),
@@ -100,7 +110,7 @@ class Regression(FitLesson):
 
     @property
     def window(self) -> Window:
-        return survey.window_for(self.fit(self.standardise).with_ridge(0))
+        return survey.window_for(self.both_fits[0])
 
     @property
     def good_rate(self) -> float:
