@@ -25,7 +25,7 @@ def ridge_sweep(trial: Trial) -> RidgeSweep:
     f = cast(gd.Fit, trial.f).with_ridge(0)  # so that it is the same sweep wherever the slider stands
     ridges = _stops(len(f.y), limits.most_stops(f, 2, trial.plan.steps))
     descend = partial(_descend, f, ridges, **trial.descend.keywords)
-    return RidgeSweep(descend, (trial.starts,), (trial.rate,) * len(ridges), ridges)
+    return RidgeSweep(descend, (trial.starts,), (trial.rate,), ridges)
 
 
 def _descend(f: gd.Fit, ridges: tuple[float, ...], starts: Array, rates: Array, **plan: Any) -> gd.Batch:

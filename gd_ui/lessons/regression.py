@@ -84,7 +84,7 @@ class Regression(FitLesson):
         ridges = ridge_sweep(ball.trial)
         sliders = [
             Slider("rate", _("Learning rate"), tuning.rate_range(training, self.window, self.plan)),
-            Slider("ridge", _("Ridge penalty"), stops=ridges.ridges, value=self.ridge, sweeps=(ridges,)),
+            Slider("ridge", _("Ridge penalty"), stops=ridges.ridges, value=self.ridge, sweeps={ball.id: [ridges]}),
         ]
         switches = {"standardise": _("Standardise")}
         sliders = sliders[:1] if self.challenge else sliders
