@@ -103,3 +103,7 @@ class BoundaryColumns(ModelColumns, Shaded):
     @property
     def plane(self) -> Window:
         return self.view.ranges
+
+    @property
+    def model(self) -> gd.Fit:
+        return self.view.training

@@ -98,5 +98,5 @@ def _joined(columns: list[Array]) -> Array:
 def _needs_double(table: Columns) -> bool:
     if len(table.f.variables) > 2:  # it has no landscape
         return False
-    ranges = (*table.window, height_range(table.f, table.window))
+    ranges = (*table.window, height_range(table.batch[0].f, table.window))  # each run may have its own loss
     return not all(max(1e-2 * abs(high), 1e-25) < high - low < 1e30 for low, high in ranges)

@@ -5,7 +5,6 @@ from typing import cast
 import numpy as np
 
 import gd_core as gd
-from gd_ui.lessons import LESSONS
 from gd_ui.lessons.regression import Regression
 from gd_ui.practice.by_hand import Computed
 from gd_ui.practice.dice import Dice

@@ -9,11 +9,14 @@ from gd_core.explore.survey import Point
 from gd_ui.charts import figures, panels
 from gd_ui.charts.packing import Part
 from gd_ui.charts.scene import Mark, Panel, Runner, Scene
+from gd_ui.lessons import LESSONS
 from gd_ui.practice.question import Setup
 from gd_ui.text.i18n import _
 
 
 def scene(setup: Setup, picture: str, answered: bool) -> Scene:
+    if picture == "model":
+        return _model(setup)
     ball = Runner("ball", setup.trial, colour="" if answered else "ink")  # a verdict's colour would give it away
     f, y = setup.trial.f, panels.vertical(setup.trial.f)
     if picture == "losses":
@@ -26,6 +29,13 @@ def scene(setup: Setup, picture: str, answered: bool) -> Scene:
         path = panels.track(ball, "x", y, dotted=True) if answered or picture == "path" else []
         panel = replace(panels.ground(f, setup.window, [start, *path]), title=_("The landscape"))
     return Scene(setup.window, [panel], [ball], [], layout="bare", without=("playback",) if picture == "line" else ())
+
+
+def _model(setup: Setup) -> Scene:
+    """The lesson's first chart, on which nothing can be moved."""
+    whole = LESSONS[setup.lesson](setup.link | {"challenge": "1"}).scene()
+    runners = [replace(runner, colour="rate") for runner in whole.runners]
+    return replace(whole, panels=whole.panels[:1], runners=runners, sliders=[], layout="bare")
 
 
 def _line(f: gd.Fit, weights: Point) -> Part:

@@ -81,7 +81,7 @@ class Question:
     setup: Setup
     blanks: tuple[Blank, ...]
     working: tuple[str, ...]
-    picture: Literal["start", "path", "losses", "line"] = "start"  # what may be seen before answering
+    picture: Literal["start", "path", "losses", "line", "model"] = "start"  # what may be seen before answering
 
     @property
     def solved(self) -> Setup:

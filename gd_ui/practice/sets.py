@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from gd_ui.compute.cache import cached_per_language
-from gd_ui.practice import basics, by_hand, choosing, misconceptions, reading
+from gd_ui.practice import basics, by_hand, choosing, misconceptions, models, reading
 from gd_ui.practice.challenge import challenge
 from gd_ui.practice.dice import Dice
 from gd_ui.practice.question import Question
@@ -46,6 +46,10 @@ TOPICS: dict[str, tuple[str, tuple[Kind, ...]]] = {
     "valley": (
         N_("Long valleys"),
         (choosing.standardise, misconceptions.scaling_cannot_matter, challenge, misconceptions.weights_should_settle),
+    ),
+    "models": (
+        N_("Models and overfitting"),
+        (models.prediction, models.which_side, models.choose_a_model, models.add_a_penalty),
     ),
 }
 
