@@ -11,7 +11,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
 
 import pytest
-from hands import box, card, download, enter, expect_link, unfold
+from hands import box, card, download, enter, expect_link, go, unfold
 from harness import free_port, serve, wait_for
 from playwright.sync_api import expect
 from samples import ROOT
@@ -22,7 +22,7 @@ PYTHONS = [sys.executable, *filter(None, os.environ.get("OTHER_PYTHONS", "").spl
 
 def environment(python, folder, *requirements):
     subprocess.check_call([python, "-m", "venv", folder])
-    subprocess.check_call([folder / "bin/python", "-m", "pip", "install", "--quiet", *requirements])
+    subprocess.check_call([folder / "bin/python", "-m", "pip", "install", "--quiet", "--no-compile", *requirements])
     return folder / "bin"
 
 
@@ -43,6 +43,8 @@ def test_the_installed_command_serves_everything_from_any_folder(visit, tmp_path
         assert len(server.workers()) == 2
         page.get_by_role("link", name="练习").click()
         expect(page.get_by_role("button", name="检查")).to_be_visible()
+        page.goto(f"{server.url}/course?chapter=1&screen=1")  # the chapters and their reader were installed too
+        expect(page.locator(".dl-player")).to_be_visible()
         page.close()
 
 
@@ -63,9 +65,9 @@ def test_from_requirements_alone_under_a_prefix_in_an_iframe(browser, tmp_path, 
         enter(box(app), "0.3")
         expect(card(app)).to_contain_text("Converged")
         for lesson, panel in [("Learning rates", "arrivals"), ("Local minima", "chance"), ("Surfaces", "slopes")]:
-            app.get_by_role("link", name=lesson).click()
+            go(app, lesson)
             expect(app.locator(f"[data-panel={panel}] .main-svg").first).to_be_attached()
-        app.get_by_role("link", name="Logistic valley").click()
+        go(app, "Logistic valley")
         app.get_by_text("Your own data").click()
         app.locator("input[type=file]").set_input_files(ROOT / "tests/cases/datasets/excel_china.csv")
         expect(app.get_by_text("Rows read: 6")).to_be_visible()
