@@ -27,7 +27,7 @@ NEXT = """traces => new Promise(done => {
 })"""
 
 
-def next_screens(url, count=36):
+def next_screens(url, count=30):
     """On a server that has shown each screen before, with a second to read each."""
     with sync_playwright() as playwright:
         page = launch(playwright).new_page(viewport={"width": 1366, "height": 768}, locale="en")

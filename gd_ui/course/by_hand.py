@@ -72,7 +72,8 @@ class ByHand:
     @np.errstate(all="ignore")
     def describe(self, show: list[str]) -> dict[str, object]:
         """The scene as the player's `types.js` has it. All sliders pick from one batch."""
-        panels = [replace(CHARTS[name](self), name=name) for name in show if name in CHARTS]
+        charts = {name: CHARTS[name](self) for name in show if name in CHARTS}
+        panels = [replace(each, name=name, title=self.names.get(name, each.title)) for name, each in charts.items()]
         shape = [len(stops) for stops in self.stops.values()]
         opening = np.ravel_multi_index([stops.index(self.opening[name]) for name, stops in self.stops.items()], shape)
         batch = self._batch(np.arange(len(self.points)), show)
@@ -142,7 +143,7 @@ def _residuals(hand: ByHand) -> Panel:
 def _squares(hand: ByHand) -> Panel:
     f = _fit(hand)
     squares = (f.predict(hand.points, f.x) - f.y) ** 2
-    ends, tallest = np.array(figures.padded(f.x.min(), f.x.max(), 0.15)), max(squares.max(), 1e-9)
+    ends, tallest = np.array(figures.padded(f.x.min(), f.x.max(), 0.15)), max(np.quantile(squares, 0.9), 1e-9)
     figure = figures.figure(figures.axis(figures.literal(hand.label("x")), *ends), figures.axis("", 0, 1.05 * tallest))
     marks = [
         _upright(hand, f.x, np.zeros(1), squares, min(18, 120 / len(f.x))),
@@ -167,15 +168,16 @@ def _profile(hand: ByHand, *, tangent: bool = False) -> Panel:
     figure = figures.figure(
         figures.axis(figures.literal(hand.label(name)), *ends),
         figures.axis(_("Loss"), low, high),
-        figures.line(along, heights, "$ghost", 2.5),
     )
-    x, marks = hand.points[:, [hand.moved]], []
+    x = hand.points[:, [hand.moved]]
+    # Until a prediction is made, the student sees only the ground underfoot.
+    marks = [hand.mark(along, np.tile(heights, (len(x), 1)), colour="ghost", width=2.5, spoiler=True)]
     if tangent:  # it looks equally long at any slope
         reach = 0.2 / np.hypot(1.3 / np.ptp(ends), hand.slope / (high - low))[:, None] * [-1, 1]
         rise = reach * hand.slope[:, None]
         marks.append(hand.mark(x + reach, hand.loss[:, None] + rise, colour="slope", width=3))
     marks.append(hand.mark(x[:, 0], hand.loss, size=16))
-    return Panel("", _("The loss at each weight"), figure, marks, spoiler=True)
+    return Panel("", _("The loss at each weight"), figure, marks)
 
 
 def _map(hand: ByHand) -> Panel:

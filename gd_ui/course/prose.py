@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from hashlib import sha1
 from html import escape, unescape
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import tostring
@@ -50,6 +51,12 @@ def _mathml(latex: str, display: str) -> str:
     for element in formula.iter():  # the library's own serialiser would let markup through \text{…}
         element.text = element.text and unescape(element.text)
         element.attrib = {name: unescape(value) for name, value in element.items() if name not in ("href", "style")}
+    for element in formula.iter():
+        if element.tag == "msup" and element[-1].text in ("′", "″"):  # a prime is small and raised already
+            element.tag = "mrow"
+        for before, sign in pairwise(element):
+            if sign.text == "−" and before.text in ("=", "(", ","):  # it belongs to the number that follows
+                sign.set("form", "prefix")
     return tostring(formula, encoding="unicode", short_empty_elements=False)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 import gd_core as gd
-from gd_ui.charts.scene import Feature, Runner, Scene
+from gd_ui.charts.scene import Feature, Panel, Runner, Scene
 from gd_ui.compute import sweeps
 from gd_ui.course import by_hand
 from gd_ui.course.chapters import Figure
@@ -64,11 +64,13 @@ def _view(figure: Figure, label: str, changes: str) -> View:
         trial = scene.runners[scene.focus].trial
         hand = by_hand.ByHand(trial.f, trial.starts[0], scene.window, figure.sliders, figure.names)
         described, facts = hand.describe(figure.show), hand.facts
-        without = _without(["verdict"] if set(figure.show) & set(by_hand.READINGS) else [])
+        without: list[Feature] = [*NEVER_SHOWN, "playback", "arithmetic", "evidence"]
+        without += [] if set(figure.show) & set(by_hand.READINGS) else ["cards"]
         start = (f"{{{name}}}" if name in hand.stops else exact(hand.opening[name]) for name in trial.f.variables)
         moved = {"start": ",".join(start)} if "start" in e.settings else {}
     else:
-        without = _without(figure.show)
+        without = [*NEVER_SHOWN, *(part for name, part in PARTS.items() if name not in figure.show)]
+        without += [] if figure.sliders else ["sliders"]
         scene = replace(_cut_down(scene, figure), without=without)
         described, facts = PreparedScene(scene, hints=False).describe(e.path, saved=True), _facts(scene)
         moved = {name: f"{{{name}}}" for name in figure.sliders}
@@ -79,10 +81,6 @@ def _view(figure: Figure, label: str, changes: str) -> View:
         f"/{e.path}?{links.query_of(e.shortened(e.link | moved))}".replace("%7B", "{").replace("%7D", "}"),
         [numbers | dict(each) for each in facts],
     )
-
-
-def _without(shown: Collection[str]) -> list[Feature]:
-    return [*NEVER_SHOWN, *(part for name, part in PARTS.items() if name not in shown)]
 
 
 def _numbers(link: Link) -> dict[str, float]:
@@ -97,7 +95,7 @@ def _cut_down(scene: Scene, figure: Figure) -> Scene:
     _check_known(figure.sliders, [slider.setting for slider in scene.sliders])
     if len(figure.sliders) > 1:
         raise gd.InputError("A figure of a run has at most one slider.")
-    panels = [charts[name] for name in figure.show if name in charts] or scene.panels
+    panels = [_tailored(charts[name], figure) for name in [name for name in figure.show if name in charts] or charts]
     drawn = {mark.runner for panel in panels for mark in panel.marks}
     runners = [runner for runner in scene.runners if runner.id in drawn]
     focus = next((i for i, runner in enumerate(runners) if runner is scene.runners[scene.focus]), 0)
@@ -110,6 +108,12 @@ def _cut_down(scene: Scene, figure: Figure) -> Scene:
             stops = stops_of(name, text, driven[0].starts[0][0] if name == "start" else driven[0].rate)
             sliders.append(replace(slider, label=figure.names.get(name, slider.label), stops=stops))
     return replace(scene, panels=panels, runners=runners, sliders=sliders, focus=focus)
+
+
+def _tailored(panel: Panel, figure: Figure) -> Panel:
+    """The slope and arrow of the coming step illustrate its arithmetic, and without that are only clutter."""
+    marks = [mark for mark in panel.marks if "arithmetic" in figure.show or "from_x" not in mark.x]
+    return replace(panel, title=figure.names.get(panel.name, panel.title), marks=marks)
 
 
 def _drives(setting: str, runner: Runner) -> bool:
