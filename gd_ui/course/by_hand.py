@@ -143,7 +143,7 @@ def _residuals(hand: ByHand) -> Panel:
 def _squares(hand: ByHand) -> Panel:
     f = _fit(hand)
     squares = (f.predict(hand.points, f.x) - f.y) ** 2
-    ends, tallest = np.array(figures.padded(f.x.min(), f.x.max(), 0.15)), max(np.quantile(squares, 0.9), 1e-9)
+    ends, tallest = np.array(figures.padded(f.x.min(), f.x.max(), 0.15)), max(np.quantile(squares, 0.95), 1e-9)
     figure = figures.figure(figures.axis(figures.literal(hand.label("x")), *ends), figures.axis("", 0, 1.05 * tallest))
     marks = [
         _upright(hand, f.x, np.zeros(1), squares, min(18, 120 / len(f.x))),
