@@ -410,7 +410,7 @@ def test_pointing_at_a_name_brings_its_runner_forward_but_wins_no_challenge(visi
     expect(labels(page, "losses").and_(page.locator("[opacity='1']"))).to_have_text(["Adam"])
     page.get_by_role("button", name="Adam").dispatch_event("click")
     settle(page)
-    assert "optimizer" not in link(page)
+    assert link(page).get("optimizer", "plain") == "plain"
 
 
 def test_without_a_server_a_typed_rate_goes_to_the_nearest_stop(visit):
