@@ -97,7 +97,7 @@ def test_svg_contours_are_level_and_the_path_is_the_run():
             yield pixels * [0.01, -0.01] + [-6, 4]
 
     levels = figures.contour_levels(e.f, e.window)[0]
-    for line, level in zip(lines(PAPER["contour"]), levels, strict=True):
+    for line, level in zip(list(lines(PAPER["contour"]))[1::2], levels, strict=True):
         distances = (line**2 @ [1, 2] - level) / np.hypot(*(line * [2, 4]).T)
         assert np.abs(distances).max() < 0.05  # half a cell of the grid
     assert next(lines("green")) == pytest.approx([-4.5, -2.5] * np.array([0.8, 0.6]) ** np.c_[:6], abs=0.001)

@@ -149,8 +149,8 @@ def contour_levels(f: gd.Objective, window: Window) -> tuple[Array, Array]:
     heights, (low, high) = samples(f, window)[1], height_range(f, window)
     above = (np.clip(heights, low, high) - low) / (high - low)
     soft = max(float(np.quantile(above[np.isfinite(above)], 0.02)) if np.isfinite(above).any() else 1, 1e-6)
-    even = low + (high - low) * soft * np.expm1(np.linspace(0.04, 0.96, 12) * np.log1p(1 / soft))
-    units = [round_up(gap / 2, (1, 5)) for gap in np.gradient(even).clip(1e-300)]
+    even = low + (high - low) * soft * np.expm1(np.linspace(0, 1, 8)[1:-1] * np.log1p(1 / soft))
+    units = [round_up(gap / 10) for gap in np.gradient(even).clip(1e-300)]
     levels = np.unique([tidy(round(height / unit) * unit, 15) for height, unit in zip(even, units, strict=True)])
     levels = levels[(low < levels) & (levels < high)]
     steps = np.log1p((np.r_[low, levels, high] - low) / (high - low) / soft)
@@ -179,7 +179,7 @@ def contours(f: gd.Objective, window: Window, marked: bool, filled: bool, arrows
     (x, y), _heights = samples(f, window)
     found = survey.minima(f, window)[: 30 * marked]
     levels, shades = contour_levels(f, window)
-    band = 1 / (len(levels) + 1)
+    band = 0.5 / (len(levels) + 1)  # between two that have a value there is one that has none
     ground = {
         "type": "contour",
         **{"x0": x[0], "dx": x[1] - x[0], "y0": y[0], "dy": y[1] - y[0], "z": shades},
@@ -199,7 +199,7 @@ def contours(f: gd.Objective, window: Window, marked: bool, filled: bool, arrows
         ground,
         *([_gradient_field(f, window)] if arrows else []),
         dots(found[:, 0], found[:, 1], "x-thin", 19),
-        labels=_contour_labels(f, window, levels[::-2]),
+        labels=_contour_labels(f, window, levels[::-1]),
     )
 
 
