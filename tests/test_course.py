@@ -136,6 +136,10 @@ def ends(key, *starts):
     return [each.points[-1, 0] for each in gd.descend_many(loss(key), np.c_[list(starts)], 0.02, 500)]
 
 
+def held_out(key, changes):
+    return experiment_of(SCREENS["en"][key][1].figure.link, changes).both_fits[1].value(run(key, changes).points[-1])
+
+
 def about(value, stated):
     assert value == pytest.approx(stated, rel=0.15)
     return stated
@@ -173,6 +177,9 @@ CLAIMS = {
         10 * (about(run("8/4", "standardise=1&rate=10").verdict.arrival, 12) > 0),
     ],
     "8/5": lambda: [about(run("8/5", "standardise=1").losses[-1], run("8/5").losses[-1])],
+    "9/3": lambda: [run("9/3").losses[-1], run("9/3", "degree=2").losses[-1]],
+    "9/4": lambda: [held_out("9/4", f"degree={degree}") for degree in (1, 2, 6)],
+    "9/5": lambda: [0.3 * all((held_out("9/5", f"ridge={r}") < 0.3) == (0.5 <= r <= 5) for r in (0, 0.2, 0.5, 5, 10))],
 }
 
 

@@ -40,13 +40,13 @@ def opening(f: Objective, steps: int) -> Opening:
         longer = [n for n in (5 * steps, 30 * steps) if n <= MAX_STEPS and f.seconds(1, n) <= 3 * SECONDS]
         trials = [(*each, steps) for each in scalings] + [(*scalings[-1], n) for n in longer]
         for standardise, loss, count in trials:
-            if rate := _converging_rate(loss, count):
+            if rate := converging_rate(loss, count):
                 return Opening(standardise, rate, count)
     standardise, loss = scalings[0 if f.minimum is None else -1]
     return Opening(standardise, suited_rate(loss), steps)
 
 
-def _converging_rate(f: Objective, steps: int) -> float | None:
+def converging_rate(f: Objective, steps: int) -> float | None:
     """The suited rate if it will do. A logistic loss is gentler near its minimum, so larger ones are tried too."""
     rate = suited_rate(f)
     for rates in ([rate], [tidy(times * rate, 2) for times in (1.4, 2, 4, 10, 30)]):

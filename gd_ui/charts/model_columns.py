@@ -15,7 +15,7 @@ from gd_ui.text.i18n import _
 from gd_ui.text.numerals import number
 
 CURVE_POINTS = 64  # of a probability against one input
-MOST_NUMBERS = 20_000  # of the models of one batch, so a model with many weights has fewer frames
+MOST_NUMBERS = 18_000  # of the models of one batch, so a model with many weights has fewer frames
 RISEN = 1.2  # a held-out loss this many times its lowest is worth a remark
 
 
@@ -30,7 +30,7 @@ class ModelView:
 
     def __call__(self, batch: gd.Batch, which: Indices, balls: int, window: Window, most: int) -> "ModelColumns":
         f = self.training
-        numbers = len(f.variables) + CURVE_POINTS * (f.classifies and len(self.ranges) == 1)
+        numbers = 6 + len(f.variables) + CURVE_POINTS * (f.classifies and len(self.ranges) == 1)
         frames = min(most, max(MOST_NUMBERS // (numbers * (len(which) + 1)), 12))
         kind = BoundaryColumns if f.classifies and len(self.ranges) == 2 else ModelColumns
         columns = kind(batch, which, balls, window, frames)
@@ -93,13 +93,15 @@ class ModelColumns(Fitted):
         best, sentences = losses.argmin(), []
         if right := self.view.held_out.correct(self.runs.ends[run]):
             sentences.append(_("Held-out rows that it gets right: {right} of {rows}.", right=right[0], rows=right[1]))
-        if losses[-1] > RISEN * losses[best] and training[-1] < training[best]:
+        if losses[-1] > max(RISEN * losses[best], 2 * training[-1]) and training[-1] < training[best]:
             text = _("It overfits: while the training loss fell, the held-out loss rose from about {low} to {end}.")
             sentences.append(text.format(low=number(losses[best], 2), end=number(losses[-1], 3)))
         return " ".join(sentences)
 
 
 class BoundaryColumns(ModelColumns, Shaded):
+    side, most_pictures = 32, 60  # a polynomial's boundary is smooth
+
     @property
     def plane(self) -> Window:
         return self.view.ranges

@@ -27,11 +27,11 @@ def slice_map(ball: Runner, view: ModelView, path: Array) -> Panel:
     """For more: the loss on the plane through a good run's `path`."""
     length, bend = np.abs(view.plane.shadow(path)).max(axis=0).tolist()
     length = length or 1
-    side = max(1.3 * bend, 0.3 * length)
-    window = ((-0.2 * length, 1.35 * length), (-0.7 * side, side))
+    half = max(0.7 * length, 0.8 * bend)
+    window = ((-0.2 * length, 1.35 * length), (bend / 2 - half, bend / 2 + half))
     ground = view.plane.slice(ball.trial.f, (_("From start to end"), _("Sideways")))
     marks = [_minimum(ball), *track(ball, "shadow_x", "shadow_y")]
-    hint = _("One plane through the space of {count} weights, with the run's shadow.", count=len(view.plane.origin))
+    hint = _("A plane through {count} weights, with the run's shadow.", count=len(view.plane.origin))
     figure = figures.contours(ground, window, False, True, False)
     return Panel("landscape", _("A slice of the landscape"), figure, marks, hint=hint)
 
@@ -46,7 +46,7 @@ def both_losses(ball: Runner, view: ModelView) -> Panel:
     marks = _curve(ball, "training_loss", _("training {value}") if view.held_out else "{value}", None)
     if view.held_out:
         marks += _curve(ball, "held_out_loss", _("held out {value}"), HELD_OUT)
-    stops = log_stops(low, high, (1, 2, 5) if high < 300 * low else (1,))
+    stops = log_stops(low, high, (1, 2, 5) if high < 300 * low else (1, 3) if high < 1e4 * low else (1,))
     y = figures.axis(_("Loss"), low, high, log=True, tickvals=stops, ticktext=[number(stop) for stop in stops])
     figure = figures.figure(figures.axis(_("Step"), *figures.padded(0, ball.trial.plan.steps, 0.03)), y)
     hint = _("The penalty is left out.") if isinstance(f := ball.trial.f, gd.Fit) and f.ridge else ""

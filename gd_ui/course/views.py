@@ -5,8 +5,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 import gd_core as gd
-from gd_ui.charts.scene import Feature, Panel, Runner, Scene
+from gd_ui.charts.scene import Feature, Panel, Runner, Scene, Slider
 from gd_ui.compute import sweeps
+from gd_ui.compute.sweeps import Sweep
 from gd_ui.course import by_hand
 from gd_ui.course.chapters import Figure
 from gd_ui.course.stops import stops_of
@@ -71,7 +72,7 @@ def _view(figure: Figure, label: str, changes: str) -> View:
     else:
         without = [*NEVER_SHOWN, *(part for name, part in PARTS.items() if name not in figure.show)]
         without += [] if figure.sliders else ["sliders"]
-        scene = replace(_cut_down(scene, figure), without=without)
+        scene = replace(_cut_down(e, scene, figure), without=without)
         described, facts = PreparedScene(scene, hints=False).describe(e.path, saved=True), _facts(scene)
         moved = {name: f"{{{name}}}" for name in figure.sliders}
     numbers = _numbers(e.link)
@@ -88,7 +89,7 @@ def _numbers(link: Link) -> dict[str, float]:
     return {name: float(text) for name, text in link.items() if re.fullmatch(r"-?[\d.]+(e-?\d+)?", text)}
 
 
-def _cut_down(scene: Scene, figure: Figure) -> Scene:
+def _cut_down(e: Lesson, scene: Scene, figure: Figure) -> Scene:
     """Only the charts and the slider that the figure names, and the runners on those charts."""
     charts = {panel.name: panel for panel in scene.panels}
     _check_known(figure.show, [*charts, *PARTS, *by_hand.CHARTS])
@@ -102,11 +103,18 @@ def _cut_down(scene: Scene, figure: Figure) -> Scene:
     sliders = []
     for slider in scene.sliders:
         if (text := figure.sliders.get(name := slider.setting)) is not None:
-            driven = [runner.trial for runner in runners if _drives(name, runner)]
+            driven = [runner for runner in runners if _drives(slider, runner)]
             if not driven:
                 raise gd.InputError("The slider {name} moves nothing on these charts.", name=name)
-            stops = stops_of(name, text, driven[0].starts[0][0] if name == "start" else driven[0].rate)
-            sliders.append(replace(slider, label=figure.names.get(name, slider.label), stops=stops))
+            trial = driven[0].trial
+            opening = (
+                slider.value if slider.value is not None else trial.starts[0][0] if name == "start" else trial.rate
+            )
+            stops = stops_of(name, text, opening)
+            own = _sweeps_at(e, name, stops, driven) if slider.sweeps else {}
+            sliders.append(
+                replace(slider, label=figure.names.get(name, slider.label), stops=stops, sweeps=own, stride=1)
+            )
     return replace(scene, panels=panels, runners=runners, sliders=sliders, focus=focus)
 
 
@@ -116,16 +124,28 @@ def _tailored(panel: Panel, figure: Figure) -> Panel:
     return replace(panel, title=figure.names.get(panel.name, panel.title), marks=marks)
 
 
-def _drives(setting: str, runner: Runner) -> bool:
-    return setting in ("start", runner.setting)
+def _drives(slider: Slider, runner: Runner) -> bool:
+    return slider.setting in ("start", runner.setting) or runner.id in slider.sweeps
+
+
+def _sweeps_at(e: Lesson, name: str, stops: Sequence[float], driven: list[Runner]) -> dict[str, list[Sweep]]:
+    """For a setting other than a rate or a start: the lesson's own run at each of its values."""
+    scenes = [experiment_of(f"/{e.path}?{links.query_of(e.link | {name: exact(stop)})}").scene() for stop in stops]
+    return {
+        runner.id: [each.trial.alone() for scene in scenes for each in scene.runners if each.id == runner.id]
+        for runner in driven
+    }
 
 
 def _facts(scene: Scene) -> list[Facts]:
-    setting, stops = (scene.sliders[0].setting, scene.sliders[0].stops or ()) if scene.sliders else ("", (0.0,))
+    slider = next(iter(scene.sliders), None)
+    setting, stops = (slider.setting, slider.stops or ()) if slider else ("", (0.0,))
 
     def runs_at_each_stop(runner: Runner) -> list[list[gd.Run]]:
-        if not (setting and _drives(setting, runner)):
+        if not (slider and _drives(slider, runner)):
             return [list(sweeps.run(runner.trial.alone()))] * len(stops)
+        if slider.sweeps:
+            return [list(sweeps.run(sweep)) for sweep in slider.sweeps[runner.id]]
         trial = runner.trial if setting == "start" else runner.trial.without_redo()
         sweep = trial.vary(setting, stops)
         runs = list(sweeps.run(sweep))

@@ -42,8 +42,8 @@ class Regression(FitLesson):
     holdout = fits.holdout()
     ridge = fits.ridge()
     start = fits.start()
-    rate = replace(common.rate(lambda e: repr(e.good_rate), "standardise"), depends_on=fits.TERMS)
-    steps = common.steps(300)
+    rate = fits.rate()
+    steps = fits.steps()
     challenge = common.switch(in_player=False)
 
     def fit(self, standardise: bool) -> gd.Fit:
@@ -76,7 +76,7 @@ class Regression(FitLesson):
         view = ModelView(training, held_out, plane_of(self.data), plane)
         ball = Runner("ball", self.trial, columns=view)
         panels = [
-            self._with_tools(model_panel(ball, view)),
+            self._with_tools(replace(model_panel(ball, view), weight=1.3)),
             *([weights_panel(ball, training, path)] if len(view.ranges) > 1 + training.classifies else []),
             contour_map(ball, self.window) if self.size == 2 else slice_map(ball, view, path),
             both_losses(ball, view),
@@ -88,7 +88,7 @@ class Regression(FitLesson):
         ]
         switches = {"standardise": _("Standardise")}
         sliders = sliders[:1] if self.challenge else sliders
-        return Scene(self.window, panels, [ball], sliders, switches, without=["arithmetic"])
+        return Scene(self.window, panels, [ball], sliders, switches, caption=self.caption, without=["arithmetic"])
 
     def _with_tools(self, panel: Panel) -> Panel:
         """Rows can be edited on the chart if it shows all their numbers, and a link can hold them."""
@@ -142,7 +142,8 @@ class Regression(FitLesson):
         return f"{self.story} {task}"
 
     def remark(self) -> str:
-        return "" if self.hide else " ".join(facts(self.loss))
+        scaled = _("**The inputs are standardised** for descent. The equation is in your table's own units.")
+        return " ".join([scaled] * (self.standardise and not self.story) + ([] if self.hide else facts(self.loss)))
 
     def explanation(self) -> str:
         return _(
@@ -188,22 +189,22 @@ class Regression(FitLesson):
         ),
         Example(
             N_("A straight boundary"),
-            f"data=exams&{LOGISTIC}&rate=2&steps=200",
+            f"data=exams&{LOGISTIC}&rate=5&steps=300",
             N_("The deeper the shade, the surer the model. Add a student on the wrong side, and watch it doubt."),
         ),
         Example(
             N_("A curved boundary"),
-            f"data=cakes&{LOGISTIC}&degree=2&rate=2&steps=300",
+            f"data=cakes&{LOGISTIC}&degree=2&rate=10&steps=500",
             N_("Squares and products let the boundary close around the good cakes. Try degree 1: no line can do that."),
         ),
         Example(
             N_("No minimum"),
-            f"data=cakes&{LOGISTIC}&degree=5&holdout=0.3&rate=1&steps=1000",
+            f"data=cakes&{LOGISTIC}&degree=5&holdout=0.3&rate=1.5&steps=600",
             N_("With twenty terms the boundary gets every training row right, so the weights never settle."),
         ),
         Example(
             N_("More weights than rows"),
-            f"data=-2,1;-1,3;1,2;2,4&{LINEAR}&degree=6&rate=0.3&steps=200",
+            f"data=-2,1;-1,3;1,2;2,5&{LINEAR}&degree=6&rate=0.3&steps=200",
             N_("Endless curves pass through all four points. A loss of 0 says nothing about which of them is right."),
         ),
     )

@@ -28,14 +28,14 @@ def harvest() -> gd.Dataset:
     random = RandomState(72)
     days = np.sort(random.choice(np.arange(-20, 21), 20, replace=False))
     crop = (9 + 0.06 * days - 0.012 * days**2 + random.normal(0, 0.8, 20)).round(1)
-    return gd.Dataset(days, crop, _("delay (days)"), _("harvest (kg)"))
+    return gd.Dataset(days, crop, _("days late"), _("harvest (kg)"))
 
 
 def exams() -> gd.Dataset:
     random = RandomState(5)
     study, sleep = random.uniform(0, 10, 44).round(1), random.uniform(4, 9, 44).round(1)
     passed = 1.1 * (study - 5) + 1.5 * (sleep - 6.5) + random.logistic(size=44) > 0
-    names, classes = (_("study (hours)"), _("sleep (hours)")), (_("failed"), _("passed"))
+    names, classes = (_("hours of study"), _("hours of sleep")), (_("failed"), _("passed"))
     return gd.Dataset(np.c_[study, sleep], passed, x_names=names, y_name=_("result"), classes=classes)
 
 
@@ -44,26 +44,24 @@ def cakes() -> gd.Dataset:
     heat, time = random.uniform(-40, 40, 54).round(), random.uniform(-15, 15, 54).round()
     off = (heat / 30) ** 2 + (time / 11) ** 2 + 0.7 * (heat / 30) * (time / 11)  # a hotter oven needs less time
     good = 5 * (1 - off) + random.logistic(size=54) > 0
-    names, classes = (_("extra heat (°C)"), _("extra time (min)")), (_("spoilt"), _("good"))
+    names, classes = (_("extra °C"), _("extra minutes")), (_("spoilt"), _("good"))
     return gd.Dataset(np.c_[heat, time], good, x_names=names, y_name=_("cake"), classes=classes)
 
 
 LINEAR, LOGISTIC = "model=linear&standardise=1", "model=logistic&standardise=1"
 TABLES = {
-    "sizes": MadeUp(
-        N_("Flats: one input"), N_("Forty flats were sold, and we know the size of each."), sizes, f"{LINEAR}&steps=30"
-    ),
+    "sizes": MadeUp(N_("Flats: one input"), N_("Forty flats were sold, and we know the size of each."), sizes, LINEAR),
     "flats": MadeUp(
         N_("Flats: three inputs"),
         N_("Forty flats were sold, and we know the size, rooms and age of each."),
         flats,
-        f"{LINEAR}&steps=50",
+        LINEAR,
     ),
     "harvest": MadeUp(
         N_("Harvest: a curve"),
         N_("Twenty plots of beans were sown before or after the usual day."),
         harvest,
-        f"{LINEAR}&degree=2&holdout=0.5&steps=50",
+        f"{LINEAR}&degree=2&holdout=0.5",
     ),
     "exams": MadeUp(
         N_("Exams: a straight boundary"),

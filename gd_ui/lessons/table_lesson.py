@@ -37,6 +37,12 @@ class TableLesson(Lesson):
         made_up = self.made_up.get(self.link["data"])
         return _("**Made-up data.** {story}", story=_(made_up.story)) if made_up else ""
 
+    @property
+    def caption(self) -> str:
+        """Names the table in a saved picture."""
+        made_up = self.made_up.get(self.link["data"])
+        return made_up.title if made_up else f"{self.data.x_name} → {self.data.y_name}"
+
 
 class FitLesson(TableLesson):
     """The model is a linear or a logistic regression."""

@@ -30,7 +30,7 @@ def prediction(dice: Dice) -> Question:
 
 
 def which_side(dice: Dice) -> Question:
-    setup = Setup.of("regression", "data=exams&model=logistic&standardise=1&rate=2&steps=200")
+    setup = Setup.of("regression", "data=exams&model=logistic&standardise=1&rate=5&steps=300")
     weights, student = _rounded_best(setup, 2), dice.pick(([2, 6], [3, 5], [7, 4], [1, 7], [4, 9], [9, 6], [7, 8]))
     prompt = _(
         "The chance of passing is σ({model}), where σ is the S-shaped curve. A student studies for {study} hours and"
@@ -40,7 +40,9 @@ def which_side(dice: Dice) -> Question:
         sleep=student[1],
     )
     score, written = _worked(weights, student)
-    working = _("The sum is {sum}. The chance is one half where the sum is 0, and larger where it is more.", sum=written)
+    working = _(
+        "The sum is {sum}. The chance is one half where the sum is 0, and larger where it is more.", sum=written
+    )
     options = {True: _("Above one half"), False: _("Below one half")}
     blank = choice(_("What is this student's chance?"), options, score > 0)
     return Question(_("Which side of the boundary?"), prompt, setup, (blank,), (working,), "model")

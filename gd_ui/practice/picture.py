@@ -34,8 +34,9 @@ def scene(setup: Setup, picture: str, answered: bool) -> Scene:
 def _model(setup: Setup) -> Scene:
     """The lesson's first chart, on which nothing can be moved."""
     whole = LESSONS[setup.lesson](setup.link | {"challenge": "1"}).scene()
+    panel = replace(whole.panels[0], hint=whole.caption)
     runners = [replace(runner, colour="rate") for runner in whole.runners]
-    return replace(whole, panels=whole.panels[:1], runners=runners, sliders=[], layout="bare")
+    return replace(whole, panels=[panel], runners=runners, sliders=[], layout="bare")
 
 
 def _line(f: gd.Fit, weights: Point) -> Part:

@@ -4,14 +4,19 @@ from dataclasses import replace
 from typing import Any
 
 from gd_core.explore.survey import Point
+from gd_core.explore.tables import converging_rate
 from gd_core.fit.terms import MAX_DEGREE
-from gd_ui.compute import survey
+from gd_ui.compute import limits, survey
+from gd_ui.compute.cache import cached
 from gd_ui.settings import common, tables
 from gd_ui.settings.setting import Setting
 from gd_ui.settings.values import link_from, real, reals, whole
 from gd_ui.text.i18n import N_
+from gd_ui.text.numerals import exact
 
 TERMS = (*common.LOSS, "degree")  # the settings that say what the weights stand for
+
+_converging_rate = cached(converging_rate)
 
 
 def model() -> Setting[str]:
@@ -54,6 +59,24 @@ def ridge() -> Setting[float]:
         label=N_("Ridge penalty"),
         in_player=True,
     )
+
+
+def rate() -> Setting[float]:
+    def default(e: Any) -> str:
+        plain = e.plan.plain and e.plan.steady and not (e.start or e.loss.noisy) and e.loss.minimum is not None
+        return exact((plain and _converging_rate(e.fit(e.standardise), e.steps)) or e.good_rate)
+
+    return replace(common.rate(default, kept_per="standardise"), depends_on=TERMS)
+
+
+def steps() -> Setting[int]:
+    """High powers make a long valley, and overfitting lies at its far end."""
+
+    def default(e: Any) -> str:
+        usual = 5000 if e.degree > 4 else 1000 if e.degree > 2 else 300 if e.loss.classifies else 100
+        return str(limits.default_steps(e.loss, e.most_steps, usual))
+
+    return replace(common.steps(100), default=default, depends_on=TERMS)
 
 
 def start() -> Setting[Point | None]:

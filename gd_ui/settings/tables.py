@@ -13,7 +13,7 @@ from gd_core.objective import Array
 from gd_ui.settings.setting import Setting
 from gd_ui.settings.values import Link, rows, whole
 from gd_ui.text.equations import class_names as class_names
-from gd_ui.text.i18n import N_
+from gd_ui.text.i18n import N_, _
 from gd_ui.text.numerals import exact_list
 
 MOST_LINKED_ROWS = 60
@@ -30,6 +30,10 @@ class MadeUp:
     story: str
     make: Callable[[], gd.Dataset]  # always the same numbers, under names in the reader's language
     query: str = ""  # the settings on which it opens
+
+    @property
+    def title(self) -> str:
+        return _("{name} (made up)", name=_(self.name))
 
 
 def data(default: str) -> Setting[gd.Dataset]:

@@ -1,12 +1,16 @@
 """A fitted model as an equation, in the table's own units and column names."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
 import gd_core as gd
+from gd_core.fit.terms import term_names
 from gd_core.objective import Array
 from gd_ui.text.numerals import exact, number
+
+_terms = lru_cache(8)(term_names)  # a sweep writes the same terms a hundred times
 
 
 def class_names(table: gd.Dataset) -> tuple[str, str]:
@@ -29,18 +33,22 @@ def weighted_sum(weights: Sequence[float], terms: Sequence[str], digits: int = 4
 
 
 def equation(f: gd.Fit, point: Array, most_terms: int | None = None) -> str:
-    weights, data = f.in_data_units(point), f.data
-    total = weighted_sum(weights.tolist(), f.terms[:most_terms], _digits(f, weights))
+    (weights, digits), data = _as_written(f, f.in_data_units(point)), f.data
+    total = weighted_sum(weights.tolist(), _terms(data.x_names, f.degree)[:most_terms], digits)
     if not f.classifies:
         return f"{data.y_name} = {total}"
     return f"P({data.y_name} = {class_names(data)[1]}) = σ({total})"
 
 
 @np.errstate(all="ignore")
-def _digits(f: gd.Fit, weights: Array) -> int:
-    """Enough for the equation to predict as the model does, though its terms nearly cancel, as powers of a year do."""
+def _as_written(f: gd.Fit, weights: Array) -> tuple[Array, int]:
+    """The weights without mere rounding noise, and how many digits they need.
+
+    That is enough for the equation to predict as the model does where its terms nearly cancel, as powers of a year do.
+    """
     scaling = f.design.scaling
-    largest = np.abs(weights * np.r_[1, np.abs(scaling.mean) + scaling.deviation]).max()
+    effects = np.abs(weights * np.r_[1, np.abs(scaling.mean) + scaling.deviation])
     spread = 1 if f.classifies else max(float(f.y.std()), 1e-9 * abs(f.y[0]))
-    cancelled = np.nan_to_num(np.log10(largest / spread))
-    return int(np.clip(3 + cancelled, 4, 15)) if largest < 1e12 * spread else 4
+    if not 0 < effects.max() < 1e12 * spread:  # it has not begun, or it has run away
+        return weights, 4
+    return np.where(effects < 1e-13 * effects.max(), 0, weights), max(4, int(3 + np.log10(effects.max() / spread)))

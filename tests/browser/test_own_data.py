@@ -1,7 +1,7 @@
 import re
 
 import numpy as np
-from hands import card, expect_link, frame, link, settle, unfold
+from hands import PHONE, box, card, enter, expect_link, frame, link, settle, unfold
 from playwright.sync_api import expect
 from samples import ROOT
 
@@ -11,7 +11,7 @@ def upload(page, text, name="table.csv"):
 
 
 def choose(page, label, option):
-    options = page.get_by_label(label)
+    options = page.get_by_label(label, exact=True)
     options.scroll_into_view_if_needed()
     page.wait_for_timeout(500)  # scrolling closes an open list
     options.click()
@@ -64,22 +64,63 @@ def test_editing_a_point_moves_the_minimum(visit):
     expect(card(page)).not_to_contain_text("−6.189")
 
 
-def test_a_large_table_stays_with_its_visitor(visit, server):
-    x = np.random.RandomState(0).uniform(1e5, 9e5, 10_000).round()
+def test_a_large_table_converges_outlives_a_reload_and_stays_with_its_visitor(visit, server):
+    x = np.random.RandomState(0).uniform(1e5, 9e5, 3000).round()
     rows = "".join(f"{price:.0f},{3 + price / 1e5 + (-1) ** i}\n" for i, price in enumerate(x))
     page = visit("logistic_valley")
+    page.get_by_text("Mini-batch noise").click()
+    expect_link(page, batch="2")
     unfold(page, "Your own data")
     upload(page, f"price,rooms\n{rows}".encode())
-    expect_link(page, data="file", model="linear")
+    expect_link(page, data="file", model="linear", standardise="1", batch=None)
     expect(page.get_by_text("too large for a link")).to_be_visible()
-    assert float(link(page)["rate"]) < 1e-10
     page.get_by_role("radio", name="Logistic regression").click()
     expect(page.get_by_role("alert")).to_contain_text("two values")
     settle(page)
-    assert link(page)["data"] == "file"
+    page.reload()
+    expect(card(page)).to_contain_text(re.compile(r"Converged.*rooms = [23]\.\d+ \+ .* × price", re.DOTALL))
 
     other = visit(page.url.removeprefix(f"{server.url}/"))
     expect(other.get_by_role("alert")).to_contain_text("Upload its file again")
+
+
+def test_several_columns_keep_their_names_and_rows_left_out_are_reported(visit):
+    page = visit("regression")
+    page.get_by_label("Data", exact=True).click()
+    page.get_by_role("option", name="Your own table").click()
+    field = page.get_by_label("Or paste")
+    expect(field).to_be_in_viewport()
+    rows = "2104,3,400\n1600,3,330\n2400,,369\n1416,2,232\n3000,4,540\n1985,4,300\nTotal,16,2171"
+    field.fill(f"<b>area</b>,**rooms**,price\n{rows}")
+    field.blur()
+    expect_link(page, names="<b>area</b>;**rooms**;price", standardise="1", degree="1", holdout="0")
+    editor = page.locator(".st-key-data_editor")
+    for line in ("Read 5 rows: <b>area</b>, **rooms** → price.", "“**rooms**” has no value: row 4.", "a note: row 8."):
+        expect(editor).to_contain_text(line)
+    expect(card(page)).to_contain_text(re.compile(r"Converged.*× <b>area</b> .* × \*\*rooms\*\*", re.DOTALL))
+    expect(page.locator("[data-panel=weights]")).to_contain_text("b>area")
+    expect(page.locator(".st-key-remark")).to_contain_text("standardised")
+
+    editor.get_by_role("button", name="Remove **rooms**").click()
+    expect_link(page, names="<b>area</b>;price")
+    expect(editor).to_contain_text("Read 6 rows")
+    enter(box(page), "0.25")
+    expect_link(page, rate="0.25")
+    own = link(page)
+    choose(page, "Data", "Cakes: a curved boundary (made up)")
+    expect_link(page, data="cakes", model="logistic", degree="2", rate="0.25")
+    choose(page, "Data", "Your own table")
+    expect_link(page, **own)
+
+
+def test_on_a_phone_the_grids_toolbar_covers_no_control(visit):
+    page = visit("logistic_valley", **PHONE)
+    unfold(page, "Your own data")
+    page.get_by_test_id("stDataFrame").tap(position={"x": 100, "y": 50})
+    toolbar = page.locator(".st-key-data_editor").get_by_test_id("stElementToolbar").bounding_box()
+    for control in (page.get_by_role("radio", name="Linear regression"), page.get_by_label("Or paste")):
+        area = control.bounding_box()
+        assert area["y"] + area["height"] <= toolbar["y"]
 
 
 def test_unfinished_edits_outlive_a_change_of_language_and_their_error_goes_with_them(visit):
@@ -154,7 +195,7 @@ def test_the_header_follows_a_change_of_language_that_comes_with_a_paste(visit):
     unfold(page, "Your own data")
     page.get_by_label("Or paste").fill("1,0\n2,1\n3,0")
     page.get_by_role("button", name="中文").click()
-    expect(page.get_by_role("link", name="曲面")).to_be_visible()
+    expect(page.get_by_role("link", name="课程")).to_be_visible()
     expect_link(page, data="1,0;2,1;3,0", lang="zh")
 
 

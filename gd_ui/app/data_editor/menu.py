@@ -30,6 +30,6 @@ def data_menu(editor: Editor) -> None:
             return
         visit.connection.showing += 1
 
-    names = {name: _(each.name) for name, each in e.made_up.items()}
+    names = {name: each.title for name, each in e.made_up.items()}
     names[OWN] = _("Your own table") if brought.last_own else _("Your own table…")
-    editor.widgets.select("data menu", _("Data"), names, chosen, pick, width=270, label_visibility="collapsed")
+    editor.widgets.select("data menu", _("Data"), names, chosen, pick, width=310, label_visibility="collapsed")

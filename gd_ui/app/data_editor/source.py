@@ -26,7 +26,9 @@ def draw(editor: Editor) -> None:
         editor.widgets.button(_("Back to this table"), lambda: _take(editor, brought.reading))
     elif brought.reading.columns:
         _choose_columns(editor, brought.reading)
-        st.text("\n".join(account(brought.reading)))
+        scaled = brought.reading.data and editor.choices.link.get("standardise") == "1"
+        scaling = [_("The inputs are standardised, so that descent arrives in time.")] if scaled else []
+        st.text("\n".join(account(brought.reading) + scaling))
 
 
 def _receive(editor: Editor, given: str | BytesIO | None) -> None:
