@@ -11,3 +11,19 @@ settings   what a link holds
 compute    sweeps, limits on work, caches
 text       translations, numbers, verdicts in words
 """
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from gd_ui.export.notebook import animate
+
+__all__ = ["animate"]
+
+
+def __getattr__(name: str) -> object:
+    """`animate` is loaded when it is first used, so that importing any one folder loads none above it."""
+    if name != "animate":
+        raise AttributeError(f"module 'gd_ui' has no attribute {name!r}")
+    from gd_ui.export.notebook import animate
+
+    return animate

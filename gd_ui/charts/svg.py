@@ -3,18 +3,17 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from html import escape
-from typing import Any
 
 import numpy as np
-from contourpy import contour_generator
 from numpy.typing import ArrayLike
 
 from gd_core.explore.rounding import even_stops
 from gd_core.objective import Array
 from gd_ui.charts.columns import Columns
+from gd_ui.charts.coordinates import Points, contour_shapes, coordinates, sides
 from gd_ui.charts.figures import Figure
 from gd_ui.charts.packing import unpack
-from gd_ui.charts.scene import Mark, Panel, Place, Runner, Scene
+from gd_ui.charts.scene import Mark, Panel, Runner, Scene
 from gd_ui.compute import sweeps
 from gd_ui.text.numerals import number
 from gd_ui.text.verdicts import tone_of
@@ -98,16 +97,9 @@ def _trace(canvas: Canvas, trace: Figure) -> Iterator[str]:
         yield canvas.stroke(canvas.path(trace["x"], trace["y"]), line["color"], 0.7 * line["width"], line["dash"])
 
 
-def _contoured(x: Array, y: Array, z: Array) -> Any:
-    return contour_generator(x, y, z, line_type="ChunkCombinedNan", fill_type="ChunkCombinedOffset")
-
-
-def _tint(canvas: Canvas, area: Any, colour: str, opacity: float) -> str:
-    (points,), (offsets,) = area
-    if points is None:
-        return ""
-    d = "".join(canvas.path(*ring.T) for ring in np.split(points, offsets[1:-1]))
-    return f'<path d="{d}" fill="{colour}" fill-opacity="{opacity}" fill-rule="evenodd"/>'
+def _tint(canvas: Canvas, area: Points, colour: str, opacity: float) -> str:
+    d = canvas.path(*area)
+    return f'<path d="{d}" fill="{colour}" fill-opacity="{opacity}" fill-rule="evenodd"/>' if d else ""
 
 
 def _heatmap(canvas: Canvas, trace: Figure) -> Iterator[str]:
@@ -120,16 +112,11 @@ def _heatmap(canvas: Canvas, trace: Figure) -> Iterator[str]:
 
 def _contours(canvas: Canvas, trace: Figure) -> Iterator[str]:
     """All that lies below each contour is tinted, so the tints add up toward the bottom."""
-    z, levels, valley = trace["z"], trace["contours"], canvas.colour("valley")
-    x, y = (trace[f"{side}0"] + trace[f"d{side}"] * np.arange(n) for side, n in zip("xy", z.shape[::-1], strict=True))
-    contours = _contoured(x, y, z)
-    for level in np.arange(levels["start"], levels["end"], levels["size"]):
-        ((lines,),) = contours.lines(level)
-        if lines is None:
-            continue
-        if levels["coloring"] == "fill" and valley != "none":
-            yield _tint(canvas, contours.filled(-1, level), valley, 0.06)
-        yield canvas.stroke(canvas.path(*np.transpose(lines)), "contour", 0.7)
+    valley = canvas.colour("valley")
+    for below, line in contour_shapes(trace):
+        if trace["contours"]["coloring"] == "fill" and valley != "none":
+            yield _tint(canvas, below, valley, 0.06)
+        yield canvas.stroke(canvas.path(*line), "contour", 0.7)
 
 
 @np.errstate(all="ignore")
@@ -142,8 +129,7 @@ def _marks(canvas: Canvas, scene: Scene, runner: Runner, marks: list[Mark]) -> I
         elif mark.span == "shading":
             yield from _shading(canvas, mark, columns)
         elif not mark.handle and not mark.detail and mark.span not in ("path", "dial", "links"):
-            x, y = np.broadcast_arrays(*(_coordinates(mark, place, columns) for place in (mark.x, mark.y)))
-            x, y = (np.c_[each, np.full(len(each), np.nan)].ravel() for each in (x, y))
+            x, y = coordinates(mark, columns, FRAMES)
             colour = mark.colour or runner.colour or tone_of(batch[0].outcome)
             if mark.filled:
                 yield f'<path d="{canvas.path(x, y)}" fill="{canvas.colour(colour)}" opacity="{mark.opacity or 1}"/>'
@@ -153,17 +139,6 @@ def _marks(canvas: Canvas, scene: Scene, runner: Runner, marks: list[Mark]) -> I
                 yield canvas.stroke(canvas.path(x, y), colour, width, mark.dash or "solid", mark.opacity or 1)
             if mark.size:
                 yield canvas.stroke(canvas.path(x, y, dots=True), colour, 0.65 * mark.size)
-
-
-def _coordinates(mark: Mark, place: Place, columns: Columns) -> Array:
-    """A row for each line, as `web/marks.js` has them at the last frame."""
-    if not isinstance(place, str):
-        terms = (np.multiply(1 if name == "1" else columns.column(name)[0, -1, 0], by) for name, by in place.items())
-        return np.array([sum(terms)])
-    values = columns.column(place)[0]
-    if mark.group is not None:
-        values = values[:, columns.column("group")[0, 0] == mark.group]
-    return np.asarray(values.T if mark.span == "trail" else values[-1:])
 
 
 def _cells(canvas: Canvas, mark: Mark, columns: Columns) -> Iterator[str]:
@@ -183,17 +158,12 @@ def _cells(canvas: Canvas, mark: Mark, columns: Columns) -> Iterator[str]:
 
 def _shading(canvas: Canvas, mark: Mark, columns: Columns) -> Iterator[str]:
     """Each side of the boundary has one tint."""
-    assert isinstance(mark.x, str) and mark.box and mark.palette
-    boxes = np.reshape(mark.box, (-1, 2, 2))
-    for box, shades in zip(boxes, np.split(columns.column(mark.x)[0, -1] - 126.9, len(boxes)), strict=True):
-        side = round(len(shades) ** 0.5)
-        x, y = (np.linspace(low, high, side) for low, high in box)
-        contours = _contoured(x, y, shades.reshape(side, side))
-        for colour, levels in zip(mark.palette, [(-200, 0), (0, 200)], strict=True):
-            yield _tint(canvas, contours.filled(*levels), canvas.palette.get(colour, "none"), 0.18)
-        ((lines,),) = contours.lines(0)
-        if lines is not None and mark.width:
-            yield canvas.stroke(canvas.path(*lines.T), "ink", mark.width)
+    assert mark.palette
+    for *areas, line in sides(mark, columns, FRAMES):
+        for colour, area in zip(mark.palette, areas, strict=True):
+            yield _tint(canvas, area, canvas.palette.get(colour, "none"), 0.18)
+        if mark.width:
+            yield canvas.stroke(canvas.path(*line), "ink", mark.width)
 
 
 def _axes(canvas: Canvas) -> str:
