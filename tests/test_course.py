@@ -180,6 +180,14 @@ CLAIMS = {
     "9/3": lambda: [run("9/3").losses[-1], run("9/3", "degree=2").losses[-1]],
     "9/4": lambda: [held_out("9/4", f"degree={degree}") for degree in (1, 2, 6)],
     "9/5": lambda: [0.3 * all((held_out("9/5", f"ridge={r}") < 0.3) == (0.5 <= r <= 5) for r in (0, 0.2, 0.5, 5, 10))],
+    "13/1": lambda: run("13/1").losses[-1:],
+    "13/2": lambda: [loss("13/2").correct(run("13/2").points[-1])[0], len(loss("13/2").variables)],
+    "13/4": lambda: [
+        *(factors := max(np.transpose(loss("13/4").chain(run("13/4").points[0], 0)), key=np.prod)),
+        factors.prod(),
+        slope("13/4", *run("13/4").points[0])[0],
+    ],
+    "13/5": lambda: [run("13/5").losses.min()],
 }
 
 

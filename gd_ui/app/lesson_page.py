@@ -279,7 +279,8 @@ class LessonPage:
             self._change(kept | {name: value}, by_user=not kept)
 
         chosen = e.link[name].partition(":")[0].lower()
-        key, label = f"{name} choice", choice.label or _(setting.label)
+        label = choice.label or _(setting.label)
+        key = f"{name} choice {choice.label}".strip()  # a setting may have two controls
         if isinstance(choice, Menu):
             names = {**names} | ({} if chosen in names else {chosen: f"{label}: {chosen}"})
             self.widgets.select(key, label, names, chosen, pick, width=choice.width, label_visibility="collapsed")

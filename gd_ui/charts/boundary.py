@@ -44,7 +44,8 @@ def as_bytes(shares: Array) -> NDArray[np.uint8]:
 
 
 class Shaded(Columns):
-    """A picture for each frame is large, so a run has fewer frames, and a sweep has pictures of its ends alone."""
+    """A picture for each frame is large, so a run has fewer frames, and a sweep has pictures of its ends alone:
+    the server sends the rest when the hand lets go."""
 
     side = 40  # points along each edge of a picture
     most_pictures = 72
@@ -64,7 +65,7 @@ class Shaded(Columns):
 
     @property
     def pictured(self) -> Array:
-        return self.θ[-1:] if self.is_sweep else self.θ
+        return self.θ[-1:] if self.is_sweep and not self.offline else self.θ
 
     @cached_property
     def scores(self) -> Array:
@@ -123,7 +124,7 @@ def plane_figure(data: gd.Dataset, plane: Window, *traces: figures.Figure) -> Pa
     )
     sides = [high - low for low, high in plane]
     equal = {"scaleanchor": "x"} if max(sides) < 1.3 * min(sides) else {}  # so that a ring is round
-    return figures.figure(x, y | equal, *traces, margin={"l": 44, "r": 4, "t": 30, "b": 38}, **legend())
+    return figures.figure(x, y | equal, *traces, margin={"l": 44, "r": 4, "t": 26, "b": 42}, **legend())
 
 
 def boundary(runner: Runner, data: gd.Dataset, plane: Window, *traces: figures.Figure) -> Panel:

@@ -14,6 +14,7 @@ from gd_core.runs import was_undone
 from gd_ui.charts import figures
 from gd_ui.charts.progress import Progress
 from gd_ui.charts.step_parts import StepParts
+from gd_ui.text.numerals import symbol
 from gd_ui.text.verdicts import Card, brief_card, full_card
 
 
@@ -30,6 +31,7 @@ class Columns:
     """Columns are attributes, computed when a mark names them. Their axes are (frames, runs), or more."""
 
     written_out = slice(2)  # the variables whose arithmetic is shown
+    offline = False  # no server will send what a sweep leaves out
 
     def __init__(self, batch: gd.Batch, which: Indices, balls: int, window: Window, most: int) -> None:
         self.batch, self.which, self.balls, self.window = batch, which, balls, window
@@ -51,6 +53,10 @@ class Columns:
         if name == "step":
             values = values[:, :: self.balls]
         return np.asarray(values).reshape(len(values), len(self.lengths), -1).swapaxes(0, 1)
+
+    @property
+    def symbols(self) -> list[str]:
+        return [symbol(variable) for variable in self.f.variables[self.written_out]]
 
     def width_of(self, name: str, column: Array) -> int:
         """How many numbers of a frame make one row. Only a map of cells has more than one row."""

@@ -14,9 +14,9 @@ from gd_ui.charts.packing import Part
 from gd_ui.compute import sweeps
 from gd_ui.compute.cache import cached_per_language
 from gd_ui.compute.sweeps import Sweep
-from gd_ui.text.numerals import symbol
 
 MOST_SUMS = 1400  # steps of a sweep whose arithmetic is sent
+OFFLINE_PICTURES = 16  # frames of a shaded run in a sweep
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,7 @@ class Contents:
     details: tuple[str, ...]  # further columns, of a single run only
     brief: bool
     offered: frozenset[str]  # the settings that advice may name
+    offline: bool = False  # its sweeps must hold all that playing them takes
 
 
 @dataclass(frozen=True)
@@ -54,12 +55,16 @@ def pack_joined(contents: Contents, frames: int, *joined: Sweep) -> PackedBatch:
 def _pack(
     joined: Sequence[Sweep], stop: int | None, contents: Contents, frames: int, rates: Sequence[Sweep | None]
 ) -> PackedBatch:
+    if stop is None and contents.offline and "shades" in contents.columns:
+        frames = min(frames, OFFLINE_PICTURES)
+
     def tables_of(frames: int) -> list[Columns]:
         tables = []
         for sweep in joined:
             batch = sweeps.run(sweep)
             which = np.arange(len(batch)) if stop is None else np.arange(sweep.balls) + stop * sweep.balls
             tables.append(contents.kind(batch, which, sweep.balls, contents.window, frames))
+            tables[-1].offline = contents.offline
         return tables
 
     tables, columns = tables_of(frames), {}
@@ -81,7 +86,7 @@ def _pack(
     ]
     counts = np.concatenate([np.minimum(table.lengths + 1, len(table.step)) for table in tables]).astype(np.int32)
     f, plan = joined[0].f, joined[0].plan
-    symbols = [symbol(variable) for variable in f.variables[tables[0].written_out]]
+    symbols = tables[0].symbols
     steered = not plan.plain or f.noisy  # its steps do not follow the gradient itself
     part = Part.of(
         {"frames": counts, "columns": columns, "cards": list(map(vars, cards)), "symbols": symbols, "steered": steered}

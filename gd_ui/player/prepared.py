@@ -78,6 +78,8 @@ class PreparedScene:
         """The scene as `web/types.js` has it, but for the `Exchange`."""
         scene = self.scene
         movable = self.hints and (not saved or self.live.get("start"))  # any other start takes a server
+        if saved and "playback" not in scene.without:
+            self.contents = {name: replace(contents, offline=True) for name, contents in self.contents.items()}
         return {
             "page": page,
             "hidden": hidden,

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from gd_ui.compute.cache import cached_per_language
-from gd_ui.practice import basics, by_hand, choosing, misconceptions, models, reading
+from gd_ui.practice import basics, by_hand, choosing, misconceptions, models, networks, reading
 from gd_ui.practice.challenge import challenge
 from gd_ui.practice.dice import Dice
 from gd_ui.practice.question import Question
@@ -50,6 +50,10 @@ TOPICS: dict[str, tuple[str, tuple[Kind, ...]]] = {
     "models": (
         N_("Models and overfitting"),
         (models.prediction, models.which_side, models.choose_a_model, models.add_a_penalty),
+    ),
+    "network": (
+        N_("Neural networks"),
+        (networks.count_the_weights, networks.read_the_training, networks.one_weight, networks.mend_it),
     ),
 }
 

@@ -113,7 +113,8 @@ export class Painter {
   /** @param {CanvasRenderingContext2D} pen @param {Item} item @param {number[][]} boxes @param {Theme} theme */
   shading(pen, item, boxes, theme) {
     const { mark } = item;
-    const [shades, contrast] = [numbersOf(item, String(mark.x), ZERO), numbersOf(item, String(mark.y), 0)[0]];
+    const shades = numbersOf(item, String(mark.x), ZERO);
+    const contrast = mark.y === "1" ? 1 : numbersOf(item, String(mark.y), 0)[0];
     const count = shades.length / boxes.length;
     const coarse = Math.round(Math.sqrt(count));
     const colours = (mark.palette ?? []).map((name) => (theme.colour(name).match(/[\d.]+/g) ?? []).map(Number));
