@@ -9,11 +9,11 @@ from dataclasses import replace
 
 import psutil
 import pytest
-from gd_ui.text.i18n import _, language
 from samples import ROOT
 
 import gd_core as gd
 from gd_ui.app import workers
+from gd_ui.text.i18n import _, language
 
 ALLOWANCE = workers.Allowance(seconds=30, megabytes=300, cache_share=1)
 

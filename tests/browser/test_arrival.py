@@ -40,7 +40,7 @@ def test_every_page_works_in_the_oldest_browsers(visit, plain):
     for lesson in LESSONS[1:]:
         page.goto(f"{plain.url}/{lesson}")
         expect(page.locator(".xtick").first).to_be_attached()
-    for path in ("practice", ""):
+    for path in ("practice", "course?chapter=1&screen=1", ""):
         page.goto(f"{plain.url}/{path}")
         expect(page.locator(".st-key-frame a").first).to_be_visible()
         page.wait_for_load_state("networkidle")

@@ -16,6 +16,8 @@ from harness import free_port, serve, wait_for
 from playwright.sync_api import expect
 from samples import ROOT
 
+from gd_ui.lessons import LESSONS
+
 # Further interpreters to rehearse Community Cloud on, separated as in PATH.
 PYTHONS = [sys.executable, *filter(None, os.environ.get("OTHER_PYTHONS", "").split(os.pathsep))]
 
@@ -39,7 +41,7 @@ def test_the_installed_command_serves_everything_from_any_folder(visit, tmp_path
     with serve(command=[programs / "descent-lab"], folder=tmp_path) as server:
         page = visit("descent?lang=zh", site=server.url)
         expect(card(page)).to_contain_text("收敛")
-        expect(card(page)).to_have_css("border-left-color", "rgb(26, 127, 55)")  # the theme's green
+        expect(page.locator(".stApp")).to_have_css("color", "rgb(31, 35, 48)")  # our theme's
         assert len(server.workers()) == 2
         page.get_by_role("link", name="练习").click()
         expect(page.get_by_role("button", name="检查")).to_be_visible()
@@ -64,10 +66,10 @@ def test_from_requirements_alone_under_a_prefix_in_an_iframe(browser, tmp_path, 
         expect(card(app)).to_contain_text("Diverged")
         enter(box(app), "0.3")
         expect(card(app)).to_contain_text("Converged")
-        for lesson, panel in [("Learning rates", "arrivals"), ("Local minima", "chance"), ("Surfaces", "slopes")]:
-            go(app, lesson)
-            expect(app.locator(f"[data-panel={panel}] .main-svg").first).to_be_attached()
-        go(app, "Logistic valley")
+        for path in ("local_minima", "surfaces", "logistic_valley"):
+            go(app, LESSONS[path].title)
+            expect(app.get_by_role("heading", name=LESSONS[path].question)).to_be_visible()
+            expect(app.locator(".xtick").first).to_be_attached()
         app.get_by_text("Your own data").click()
         app.locator("input[type=file]").set_input_files(ROOT / "tests/cases/datasets/excel_china.csv")
         expect(app.get_by_text("excel_china.csv").first).to_be_visible()
