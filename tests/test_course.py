@@ -180,6 +180,12 @@ CLAIMS = {
     "9/3": lambda: [run("9/3").losses[-1], run("9/3", "degree=2").losses[-1]],
     "9/4": lambda: [held_out("9/4", f"degree={degree}") for degree in (1, 2, 6)],
     "9/5": lambda: [0.3 * all((held_out("9/5", f"ridge={r}") < 0.3) == (0.5 <= r <= 5) for r in (0, 0.2, 0.5, 5, 10))],
+    "11/1": lambda: [run("11/1").verdict.arrival, run("11/1", "momentum=0").verdict.arrival],
+    "11/4": lambda: [np.divide(*slope("11/4", -5, -1.5)[::-1])],
+    "11/5": lambda: [run("11/5", "f=x1^2+50x2^2&start=-5,-1.5").verdict.arrival],
+    "12/1": lambda: [*(tried := run("12/1").trials[0]), *loss("12/1").value(np.c_[1 - 2 * tried])],
+    "12/2": lambda: [run("12/2").verdict.arrival],
+    "12/3": lambda: run("12/3").points[:, 0] - np.log(2),
     "13/1": lambda: run("13/1").losses[-1:],
     "13/2": lambda: [loss("13/2").correct(run("13/2").points[-1])[0], len(loss("13/2").variables)],
     "13/4": lambda: [
@@ -205,6 +211,8 @@ def test_each_number_in_the_prose_is_a_setting_or_comes_from_the_engine(key):
 
 def test_the_outcomes_that_predictions_call_right():
     assert run("4/2").outcome is gd.Outcome.DIVERGED
+    assert [run(key).outcome for key in ("10/1", "10/4", "11/5")] == ["oscillating", "converged", "slow"]
+    assert run("12/4").verdict.arrival == 1
     assert run("4/5").outcome is gd.Outcome.CONVERGED
     assert run("6/4").outcome is gd.Outcome.STUCK
     assert np.sign(ends("6/1", -0.2, 2.2)).tolist() == [-1, 1]

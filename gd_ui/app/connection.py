@@ -14,6 +14,7 @@ class Connection:
     draft: bool = False  # the hand is still dragging, so it wants the run alone, and quickly
     showing: int = 0  # counts the experiments loaded, each of which plays once
     parts: set[str] = field(default_factory=set)  # those of the scene that the browser holds
+    wanted: set[str] = field(default_factory=set)  # the sliders whose costly sweeps it has just asked for
 
     def receive(self, message: Mapping[str, object]) -> Link:
         """The changes that a message asks for: none, if it comes late or for the second time."""
@@ -22,6 +23,7 @@ class Connection:
         match message:
             case {"serial": int(serial), "changes": dict(changes)} if serial > self.ack:
                 self.ack, self.draft = serial, bool(message.get("draft"))
+                self.wanted = set(map(str, wanted)) if isinstance(wanted := message.get("wanted"), list) else set()
                 return {str(name): str(text) for name, text in changes.items()}
         return {}
 

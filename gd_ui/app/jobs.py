@@ -16,9 +16,11 @@ from gd_ui.text.numerals import exact
 NO_SERVER = {"session": "", "ack": 0, "showing": 0, "greeted": True, "presenting": False, "rejected": {}}
 
 
-def picture(e: Lesson, status: Mapping[str, object], known: Set[str], draft: bool) -> tuple[bytes, set[str], str]:
+def picture(
+    e: Lesson, status: Mapping[str, object], known: Set[str], draft: bool, wanted: Set[str] = frozenset()
+) -> tuple[bytes, set[str], str]:
     """The message for a player that holds the `known` parts; the parts that it will then hold; and the remark."""
-    projector = _projector(e, draft, known)
+    projector = _projector(e, draft, known | wanted)
     labels = {} if e.is_challenge else projector.scene.switches
     switches = [{"setting": name, "label": text, "on": getattr(e, name)} for name, text in labels.items()]
     described = projector.describe(e.path, hidden=e.hide) | {"switches": switches, **status}

@@ -16,7 +16,7 @@ from gd_ui.app.visit import Visit
 from gd_ui.app.widgets import Widgets
 from gd_ui.compute import survey
 from gd_ui.lessons import LESSONS, Lesson
-from gd_ui.lessons.lesson import Box, Button, Choice, Control, Menu
+from gd_ui.lessons.lesson import Box, Button, Choice, Control, Menu, Note, Picks
 from gd_ui.lessons.table_lesson import TableLesson
 from gd_ui.settings.common import LOSS
 from gd_ui.settings.experiment import Problem
@@ -103,9 +103,10 @@ class LessonPage:
         }
         # Streamlit pauses after whatever it sends, so nothing is sent between the work and its picture.
         above = st.container(key="remark")
+        wanted, connection.wanted = connection.wanted, set()
         try:
             message, connection.parts, remark = workers.run(
-                jobs.picture, e, status, connection.parts, connection.draft, heavy=e.heavy
+                jobs.picture, e, status, connection.parts, connection.draft, wanted, heavy=e.heavy or bool(wanted)
             )
         except gd.InputError as error:
             above.error(explain(error))
@@ -257,6 +258,19 @@ class LessonPage:
                 self._choice(e, control)
             case Button():
                 self.widgets.button(control.label, partial(self._press, control))
+            case Picks():
+                self._picks(control)
+            case Note():
+                with st.container(key="note"):
+                    paragraphs(control.text)
+
+    def _picks(self, picks: Picks) -> None:
+        def pick(picked: list[str]) -> None:
+            kept = [each for each in picks.picked if each in picked or each not in picks.options]
+            self._change({picks.setting: ";".join(dict.fromkeys(kept + picked)) or "none"})
+
+        picked = [each for each in picks.options if each in picks.picked]
+        self.widgets.picks(f"{picks.setting} {next(iter(picks.options))}", picks.label, picks.options, picked, pick)
 
     def _press(self, button: Button) -> None:
         e = self.choices.experiment

@@ -77,6 +77,12 @@ class Widgets:
         index = list(names).index(chosen) if chosen in names else None
         st.radio(label, list(names), index, names.__getitem__, width="stretch", **self._wired(name, chosen, act))
 
+    def picks(
+        self, name: str, label: str, names: Mapping[str, str], picked: list[str], act: Callable[[list[str]], object]
+    ) -> None:
+        wired = self._wired(name, picked, act)
+        st.pills(label, list(names), selection_mode="multi", default=picked, format_func=names.__getitem__, **wired)
+
     def fold(self, name: str, label: str) -> DeltaGenerator | None:
         """An expander, if it is open: what is folded away is not computed."""
         opened: dict[str, bool] = st.session_state.setdefault("folds", {})

@@ -30,6 +30,11 @@ def most_stops(f: gd.Objective, balls: int, steps: int, effort: float = 1) -> in
     return int(min(SWEEP_SECONDS / each, MOST_POINTS / (balls * steps)))
 
 
+def most_sweeps(f: gd.Objective, runs: int, plan: Plan) -> int:
+    """For a slider whose stops cannot share a batch."""
+    return int(SWEEP_SECONDS / f.seconds(runs, int(effort(f, plan) * plan.steps) + JUDGING))
+
+
 def is_heavy(f: gd.Objective, steps: int, turns: float) -> bool:
     """Most of a scene's work is a sweep of about a hundred runs."""
     return f.seconds(100, int(turns * steps) + JUDGING) > LIGHT_SECONDS

@@ -21,6 +21,7 @@ from gd_ui.text.numerals import exact
 
 # What a figure may show beside its charts: the chapter's word for it, and the player's.
 PARTS: dict[str, Feature] = {"playback": "playback", "verdict": "cards", "arithmetic": "arithmetic"}
+NOISE = ("batch", "noise")  # settings that have no slider in a lesson, but may have one in a figure
 NEVER_SHOWN: list[Feature] = ["tools", "key", "ticks", "advice", "zoom"]  # advice would give a task away
 
 
@@ -93,7 +94,12 @@ def _cut_down(e: Lesson, scene: Scene, figure: Figure) -> Scene:
     """Only the charts and the slider that the figure names, and the runners on those charts."""
     charts = {panel.name: panel for panel in scene.panels}
     _check_known(figure.show, [*charts, *PARTS, *by_hand.CHARTS])
-    _check_known(figure.sliders, [slider.setting for slider in scene.sliders])
+    every = {runner.id: () for runner in scene.runners}
+    known = [
+        *scene.sliders,
+        *(Slider(name, name, value=getattr(e, name), sweeps=every) for name in NOISE if name in e.settings),
+    ]
+    _check_known(figure.sliders, [slider.setting for slider in known])
     if len(figure.sliders) > 1:
         raise gd.InputError("A figure of a run has at most one slider.")
     panels = [_tailored(charts[name], figure) for name in [name for name in figure.show if name in charts] or charts]
@@ -101,7 +107,7 @@ def _cut_down(e: Lesson, scene: Scene, figure: Figure) -> Scene:
     runners = [runner for runner in scene.runners if runner.id in drawn]
     focus = next((i for i, runner in enumerate(runners) if runner is scene.runners[scene.focus]), 0)
     sliders = []
-    for slider in scene.sliders:
+    for slider in known:
         if (text := figure.sliders.get(name := slider.setting)) is not None:
             driven = [runner for runner in runners if _drives(slider, runner)]
             if not driven:
@@ -111,7 +117,7 @@ def _cut_down(e: Lesson, scene: Scene, figure: Figure) -> Scene:
                 slider.value if slider.value is not None else trial.starts[0][0] if name == "start" else trial.rate
             )
             stops = stops_of(name, text, opening)
-            own = _sweeps_at(e, name, stops, driven) if slider.sweeps else {}
+            own = _sweeps_at(e, name, stops, driven) if slider.value is not None else {}
             sliders.append(
                 replace(slider, label=figure.names.get(name, slider.label), stops=stops, sweeps=own, stride=1)
             )
@@ -120,7 +126,9 @@ def _cut_down(e: Lesson, scene: Scene, figure: Figure) -> Scene:
 
 def _tailored(panel: Panel, figure: Figure) -> Panel:
     """The slope and arrow of the coming step illustrate its arithmetic, and without that are only clutter."""
-    marks = [mark for mark in panel.marks if "arithmetic" in figure.show or "from_x" not in mark.x]
+    marks = [mark for mark in panel.marks if {"arithmetic", "why"} & set(figure.show) or "from_x" not in mark.x]
+    if panel.later:
+        panel = replace(panel, figure=panel.later.figure(), later=None)
     return replace(panel, title=figure.names.get(panel.name, panel.title), marks=marks)
 
 

@@ -246,7 +246,7 @@ def line_fit(rows: int, summed: bool) -> tuple[gd.Fit, float]:
 
 def schedules(e: LearningRate) -> Scene:
     name = SCHEDULES[e.schedule_name]
-    scheduled = Runner("scheduled", e.trial_at(e.rate, e.schedule), _(name))
+    scheduled = Runner("scheduled", e.trial_at(e.rate, e.plan.schedule), _(name))
     runners = [Runner("constant", e.trial_at(e.rate), _("Constant rate"), dash="dot"), scheduled]
 
     def undone(x: str, y: str) -> list[Mark]:

@@ -57,7 +57,24 @@ class Button:
     changes: Link | Callable[[Any], Link]  # or a method of the lesson, which a worker runs on the click
 
 
-Control = Box | Choice | Button
+@dataclass(frozen=True)
+class Picks:
+    """Some of the options of a setting that lists any number of them, with ; between."""
+
+    setting: str
+    label: str
+    options: Mapping[str, str]
+    picked: Sequence[str]  # among all its options
+
+
+@dataclass(frozen=True)
+class Note:
+    """Words that go with the controls before it."""
+
+    text: str
+
+
+Control = Box | Choice | Button | Picks | Note
 
 
 class Lesson(WithMethod):

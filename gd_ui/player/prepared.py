@@ -44,8 +44,8 @@ class PreparedScene:
     A draft has no sweeps, so that it can follow a dragged start quickly. Without hints, sliders are not painted,
     the start is fixed and no remedy is offered. A remedy changes only the page's `settings`.
 
-    Several sweeps for one slider take a while, so the picture goes ahead with only a promise of them. They are made
-    once that is among the parts that the browser `holds`; with no browser to ask again, at once.
+    Several sweeps for one slider take a while, so the picture goes ahead without them. They are sent if the browser
+    `holds` their receipt, or names the slider there to ask for them; and at once if there is no browser to ask.
     """
 
     def __init__(
@@ -58,13 +58,14 @@ class PreparedScene:
         holds: Set[str] | None = None,
     ) -> None:
         self.scene, self.hints, self.settings = scene, hints, settings
-        self.promises = {slider.setting: _promise(slider) for slider in scene.sliders if slider.sweeps and not draft}
-        self.delivered = {
-            slider.setting
-            for slider in scene.sliders
-            if (promise := self.promises.get(slider.setting))
-            and (holds is None or promise.key in holds or sum(map(len, slider.sweeps.values())) == 1)
+        self.receipts = {each.setting: _receipt(each) for each in scene.sliders if _count(each) and not draft}
+        due = {
+            receipt
+            for each in scene.sliders
+            if (receipt := self.receipts.get(each.setting))
+            and (holds is None or _count(each) == 1 or receipt.key in holds or each.setting in holds)
         }
+        self.delivered = {setting for setting, receipt in self.receipts.items() if receipt in due}
         self.most_frames = DRAG_FRAMES if draft else 400
         self.focus = scene.runners[scene.focus]
         self.stops = {slider.setting: self._stops(slider) for slider in scene.sliders}
@@ -91,14 +92,12 @@ class PreparedScene:
             "dial": scene.dial,
             "focus": self.focus.id,
             "panels": [
-                _packed(self._drawn(panel if movable else _fixed(panel, saved and self.hints)))
-                for panel in scene.panels
+                self._panel(panel if movable else _fixed(panel, saved and self.hints)) for panel in scene.panels
             ],
             "runners": {runner.id: self._runner(runner) for runner in scene.runners},
             "sliders": [self._slider(slider) for slider in scene.sliders],
             "switches": [],
-            "promises": list(self.promises.values()),
-            "unfinished": self.promises.keys() != self.delivered,
+            "receipts": [self.receipts[setting] for setting in sorted(self.delivered)],
         }
 
     def runs(self) -> dict[str, gd.Run]:
@@ -147,9 +146,11 @@ class PreparedScene:
         frames = min(max(OWN_POINTS // sweep.balls, 30), self.most_frames)
         return pack_batch(sweep, stop, self.contents[runner.id], frames, self.sweep(runner) if self.hints else None)
 
-    def _drawn(self, panel: Panel) -> Panel:
-        arrived = panel.later and panel.later.setting in self.delivered
-        return replace(panel, figure=panel.later.figure() if panel.later and arrived else panel.figure, later=None)
+    def _panel(self, panel: Panel) -> dict[str, object]:
+        later, described = panel.later, _packed(replace(panel, later=None))
+        if later and later.setting in self.delivered:
+            return described | {"figure": later.figure()}
+        return described | {"awaits": later.setting if later and later.setting in self.receipts else ""}
 
     def _joined_batch(self, runner: Runner, slider: Slider) -> tuple[PackedBatch, list[str]]:
         """With the tones along this slider, where any other on the same sweeps stands now."""
@@ -215,6 +216,7 @@ class PreparedScene:
             "sweeps": {name: each.part for name, each in batches.items()},
             "runners": [runner.id for runner in driven],
             "stride": slider.stride,
+            "waiting": slider.setting in self.receipts.keys() - self.delivered,
         }
 
     def _most_stops(self, slider: Slider) -> int:
@@ -273,7 +275,11 @@ def _formula(f: gd.Objective) -> str:
     return f"J({', '.join(map(symbol, f.variables))}) = {f.text}" if isinstance(f, gd.Formula) else ""
 
 
-def _promise(slider: Slider) -> Part:
+def _count(slider: Slider) -> int:
+    return sum(map(len, slider.sweeps.values()))
+
+
+def _receipt(slider: Slider) -> Part:
     """Names a slider's sweeps, in a few bytes."""
     return Part.of(Part.of(repr([sweep.key for joined in slider.sweeps.values() for sweep in joined])).key)
 

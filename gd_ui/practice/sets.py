@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from gd_ui.compute.cache import cached_per_language
-from gd_ui.practice import basics, by_hand, choosing, misconceptions, models, networks, reading
+from gd_ui.practice import basics, by_hand, choosing, methods, misconceptions, models, networks, reading
 from gd_ui.practice.challenge import challenge
 from gd_ui.practice.dice import Dice
 from gd_ui.practice.question import Question
@@ -50,6 +50,15 @@ TOPICS: dict[str, tuple[str, tuple[Kind, ...]]] = {
     "models": (
         N_("Models and overfitting"),
         (models.prediction, models.which_side, models.choose_a_model, models.add_a_penalty),
+    ),
+    "noise": (N_("Noise and mini-batches"), (methods.batch_slope, methods.same_work, methods.shrink_the_cloud)),
+    "momentum": (
+        N_("Momentum and Adam"),
+        (methods.momentum_by_hand, methods.top_speed, methods.choose_beta, methods.adams_first_step),
+    ),
+    "newton": (
+        N_("Line search and Newton"),
+        (methods.backtracking, methods.exact_turn, methods.newton_by_hand, methods.where_newton_ends),
     ),
     "network": (
         N_("Neural networks"),

@@ -1,8 +1,9 @@
 """The method: an optimizer, a schedule or line search, and noise. Every lesson has these settings."""
 
+import re
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import Any, TypedDict, TypeVar
+from typing import TypedDict, TypeVar
 
 import gd_core as gd
 from gd_core.explore.survey import Point, Window
@@ -51,9 +52,10 @@ def schedule(default: str = "step") -> Setting[gd.Schedule]:
     return Setting(read_schedule, default, optional=default == "constant", label=N_("Schedule"), options=SCHEDULES)
 
 
-def read_schedule(text: str, e: Any) -> gd.Schedule:
+def read_schedule(text: str, _e: object = None) -> gd.Schedule:
+    """See also `lasting`."""
     name, _, numbers = text.partition(":")
-    name = one_of(SCHEDULES)(name, e)
+    name = one_of(SCHEDULES)(name, None)
     if numbers and name not in SCHEDULE_NUMBERS and name != "bold":  # links have always been allowed to say bold:…
         raise gd.InputError("This schedule takes no numbers.")
     numbers = numbers or (SCHEDULE_NUMBERS[name].default if name in SCHEDULE_NUMBERS else "")
@@ -66,19 +68,24 @@ def read_schedule(text: str, e: Any) -> gd.Schedule:
         case "fractional":
             return gd.FractionalDecay(real(numbers, 0, 100))
         case "cosine":
-            return gd.Cosine(e.steps, whole(numbers, 0, MAX_STEPS))
+            return gd.Cosine(warmup=whole(numbers, 0, MAX_STEPS))
         case "backtracking":
             return gd.Backtracking(*reals(numbers, 2))
     return {"constant": gd.Schedule, "bold": gd.BoldDriver, "exact": gd.ExactSearch}[name]()
 
 
+def lasting(schedule: gd.Schedule, steps: int) -> gd.Schedule:
+    """A cosine ends with its run."""
+    return replace(schedule, steps=steps) if isinstance(schedule, gd.Cosine) else schedule
+
+
 def tuning(kind: type[Optimizer]) -> Setting[Optimizer]:
-    """An optimizer, by its own numbers, such as Adam's two β."""
+    """An optimizer, by its own numbers, such as Adam's two β. The first may stand alone."""
     names = [name for name in SYMBOLS if hasattr(kind, name)]
 
     def read(text: str, _e: object) -> Optimizer:
-        values = (real(exact(value), 0, 0.99999) for value in reals(text, len(names))) if text else ()
-        return kind(**dict(zip(names, values, strict=True)))
+        values = reals(text, len(names) if re.search("[,，]", text) else 1)
+        return kind(**{name: real(exact(value), 0, 0.99999) for name, value in zip(names, values, strict=False)})
 
     defaults = exact_list(getattr(kind, name) for name in names)
     return Setting(read, defaults, optional=True, label=", ".join(SYMBOLS[name] for name in names))
@@ -119,12 +126,21 @@ class WithMethod(Experiment):
         return optimizer
 
     @property
+    def schedule_text(self) -> str:
+        """Such as "cosine:5"."""
+        return (
+            "constant"
+            if "schedule" in self.unused or self.schedule == gd.Schedule()
+            else self.texts["schedule"].lower()
+        )
+
+    @property
     def schedule_name(self) -> str:
-        return "constant" if "schedule" in self.unused else self.link["schedule"].partition(":")[0].lower()
+        return self.schedule_text.partition(":")[0]
 
     @property
     def method(self) -> Method:
-        schedule = gd.Schedule() if "schedule" in self.unused else self.schedule
+        schedule = gd.Schedule() if "schedule" in self.unused else lasting(self.schedule, getattr(self, "steps"))  # noqa: B009
         if schedule == gd.Schedule():  # only then can the late steps be redone at another rate
             schedule = getattr(self, "redo", None) or schedule
         return {"optimizer": self.tuned(self.optimizer), "schedule": schedule}
@@ -146,7 +162,5 @@ class WithMethod(Experiment):
 
     @property
     def effort(self) -> float:
-        # Of schedules, only a line search counts. Reading a cosine would take the steps, whose limit this is for.
-        searches = self.given.get("schedule", "").lower().startswith(("backtracking", "exact"))
-        schedule = self.schedule if searches and "schedule" not in self.unused else gd.Schedule()
+        schedule = gd.Schedule() if "schedule" in self.unused else self.schedule
         return limits.effort(self.loss, Plan(1, None, self.tuned(self.optimizer), schedule))

@@ -57,11 +57,12 @@ export class Chart {
 
   /** @param {Panel} panel */
   show(panel) {
-    this.panel = panel;
+    // Until a costly figure comes, the last one stays, faintly.
+    this.panel = panel.awaits && this.panel.figure ? { ...panel, figure: this.panel.figure } : panel;
     say(this.title, panel.title);
     say(this.hint, panel.hint);
     set(this.node, { style: `flex-grow:${panel.weight}`, "data-panel": panel.name, "data-spoiler": panel.spoiler });
-    set(this.node, { "data-pointer": Boolean(panel.pointer) });
+    set(this.node, { "data-pointer": Boolean(panel.pointer), "data-awaiting": Boolean(panel.awaits) });
     this.rows.show(panel.rows ?? null);
   }
 

@@ -12,6 +12,8 @@ export class Edits {
   session = "";
   /** @type {?{draft: boolean}} what to send once the reply on its way has come */
   queued = null;
+  /** @type {Set<string>} the sliders whose costly sweeps are to be asked for */
+  wanted = new Set();
   last = {};
   retry = 0;
   sentAt = 0;
@@ -52,6 +54,12 @@ export class Edits {
     if (this.post && (away <= 0 || (draft && away === 1 && performance.now() - this.sentAt > 20))) this.flush();
   }
 
+  /** @param {string} setting of a slider that came without its sweeps */
+  want(setting) {
+    this.wanted.add(setting);
+    this.send();
+  }
+
   flush() {
     const draft = this.queued?.draft ?? false;
     this.queued = null;
@@ -59,7 +67,8 @@ export class Edits {
     this.sentAt = performance.now();
     for (const edit of this.pending.values()) edit.serial = this.serial;
     const changes = Object.fromEntries([...this.pending].map(([name, edit]) => [name, edit.value]));
-    this.last = { serial: this.serial, changes, draft };
+    this.last = { serial: this.serial, changes, draft, wanted: [...this.wanted] };
+    this.wanted.clear();
     this.post?.(this.last);
     clearTimeout(this.retry);
     this.retry = setTimeout(() => this.flush(), 5000);

@@ -85,7 +85,8 @@ export class Overlay {
     const kind = mark.handle ? handle : open ? "dl-open" : (mark.size ?? 0) > 8 ? "dl-ball" : "";
     set(node, { color: named(colour), opacity: mark.opacity ?? 1, class: kind });
     set(node.children[0], { d: path?.d ?? "", "stroke-width": width, "stroke-dasharray": dashArray(dash, width) });
-    set(node.children[1], { d: mark.arrow ? arrowhead(points, 11 * zoom) : (spots?.d ?? "") });
+    const patch = mark.filled ? `M${points.map((point) => point.map((pixel) => pixel.toFixed(1))).join("L")}` : "";
+    set(node.children[1], { d: mark.arrow ? arrowhead(points, 11 * zoom) : (spots?.d ?? patch) });
     return { strokes: path?.strokes ?? [], spots: spots?.seen ?? [], diameter };
   }
 

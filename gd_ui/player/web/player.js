@@ -150,6 +150,8 @@ export class Player {
     this.readTheme();
     this.draw(undefined, true);
     this.announce();
+    const lacking = scene.panels.find((panel) => panel.awaits);
+    if (lacking && scene.greeted && !this.edits.pending.size) this.edits.want(lacking.awaits);
   }
 
   /** The hand is still moving: show the change, and ask the server only if its run is not here.
@@ -172,11 +174,14 @@ export class Player {
   }
 
   /** A click or drag on a chart. @param {Pointer} pointer @param {number[]} at @param {boolean} held */
-  point({ setting, adds, value, size }, at, held) {
-    const stops = this.scene.sliders.find((slider) => slider.setting === setting)?.stops;
+  point({ setting, adds, value, size, upright }, at, held) {
+    const [stops, uprightStops] = [setting, upright].map(
+      (name) => this.scene.sliders.find((slider) => slider.setting === name)?.stops,
+    );
     if (!stops && !this.edits.post) return;
     const point = stops ? nearest(stops, at[0]) : at.slice(0, size).join(",");
     const changes = { [setting]: adds ? `${this.edits.value(setting, value)};${point}` : point };
+    if (uprightStops) changes[upright] = nearest(uprightStops, at[1]);
     this.held = held && !stops;
     if (held) this.preview(changes, !stops);
     else this.commit(changes);

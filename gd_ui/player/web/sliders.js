@@ -41,6 +41,7 @@ export class SliderView {
     this.range.onchange = () => player.commit(chosen());
     // A thumb brought back to where it began fires no change.
     this.range.onpointerup = () => player.edits.pending.has(this.slider.setting) && player.commit({});
+    this.node.onpointerenter = this.range.onfocus = () => this.slider.waiting && player.edits.want(this.slider.setting);
     this.box.oninput = () => (this.typing = true);
     this.box.onblur = () => {
       this.typing = false;
@@ -71,7 +72,10 @@ export class SliderView {
     say(this.label, label);
     set(this.range, { max: stops.length - 1, "aria-label": label });
     set(this.box, { "aria-label": fill(this.player.scene.words.exact, { name: label }) });
-    set(this.node, { "data-setting": slider.setting, "data-ticks": ticks.length > 0 || slider.setting !== "start" });
+    set(this.node, {
+      "data-setting": slider.setting,
+      "data-ticks": ticks.length > 0 || slider.setting.startsWith("rate"),
+    });
     this.range.disabled = this.box.disabled = !this.player.edits.post && !Object.keys(slider.sweeps).length;
   }
 

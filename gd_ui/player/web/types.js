@@ -14,15 +14,17 @@
  *   | "links", x: Place, y: Place, z?: Place,
  *   colour?: string, width?: number, dash?: string, size?: number, symbol?: string, opacity?: number,
  *   arrow?: boolean, label?: string, value?: Place, group?: number, spoiler?: boolean, handle?: boolean,
+ *   detail?: boolean, filled?: boolean,
  *   palette?: string[], box?: number[], ramp?: number[]}} Mark
- * @typedef {{setting: string, adds: boolean, value: string, size: number}} Pointer
+ * @typedef {{setting: string, adds: boolean, value: string, size: number, upright: string}} Pointer
  * @typedef {{data: any[], layout: any, labels?: {text: string, x: number[], y: number[]}[]}} Figure
  * @typedef {{name: string, title: string, hint: string, figure: Figure, marks: Mark[], weight: number, pointer: ?Pointer,
- *   flat: ?Panel, spoiler: boolean, rows?: Rows}} Panel
+ *   flat: ?Panel, spoiler: boolean, awaits: string, rows?: Rows}} Panel
  * @typedef {{action: "move" | "add" | "remove", label: string, y: string}} Tool
  * @typedef {{label: string, link: Changes, free: number, tools: Tool[]}} Rows  see `rows.py`
  * @typedef {{setting: string, label: string, value: string, stops: string[], swept: string[], tones: string[],
- *   ticks: {at: number, label: string}[], sweeps: Record<string, Batch>, runners: string[], stride?: number}} Slider
+ *   ticks: {at: number, label: string}[], sweeps: Record<string, Batch>, runners: string[], stride?: number,
+ *   waiting?: boolean}} Slider
  * @typedef {{setting: string, label: string, on: boolean}} Switch
  * @typedef {{label: string, stops: string[], named: string[]}} Dial
  * @typedef {{page: string, greeted: boolean, presenting: boolean, session: string,
