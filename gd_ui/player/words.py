@@ -19,6 +19,11 @@ WORDS = {
     "reveal": N_("Reveal"),
     "picture": N_("Save PNG"),
     "drawing": N_("Save SVG"),
+    "video": N_("Save video (MP4)"),
+    "noVideo": N_("To save a video, use Chrome, Edge or Safari"),
+    "videoFailed": N_("The browser could not make the video."),
+    "cancel": N_("Cancel"),
+    "close": N_("Close"),
     "more": N_("More tools"),
     # The parts of a step's arithmetic.
     "firstStep": N_("The first step"),

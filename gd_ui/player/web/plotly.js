@@ -116,6 +116,12 @@ export class Plot {
     return new DOMParser().parseFromString(text, "image/svg+xml").documentElement;
   }
 
+  /** The 3-D view as it is now. Its canvas is blank again once the browser has shown it. */
+  solidCanvas() {
+    this.solid.glplot.redraw();
+    return this.solid.glplot.canvas;
+  }
+
   destroy() {
     const context = this.solid?.glplot?.gl;
     plotly()?.purge(this.node);
