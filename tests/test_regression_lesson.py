@@ -178,7 +178,7 @@ def test_names_and_labels_come_through_a_link_and_the_tab(labels, positive):
 
 
 def test_made_up_tables_never_change():
-    assert sha256(repr([tables.spelt(each.make()) for each in TABLES.values()]).encode()).hexdigest()[:12] == "DIGEST1"
+    assert sha256(repr([tables.spelt(each.make()) for each in TABLES.values()]).encode()).hexdigest()[:12] == "956fbfdf67b6"
 
 
 def test_practice_on_models_is_right_and_its_links_never_change():
@@ -189,5 +189,5 @@ def test_practice_on_models_is_right_and_its_links_never_change():
         assert degree.blanks[0].key in ("Degree 2", "Degree 3")
         assert [blank.key for blank in penalty.blanks] == ["It rises.", "It falls."]
     facts = [(q.setup.link, [float(blank.answer) for blank in q.blanks]) for each in sets for q in each]
-    assert sha256(repr(facts).encode()).hexdigest()[:12] == "DIGEST2"
+    assert sha256(repr(facts).encode()).hexdigest()[:12] == "c85297568430"
     assert paper.worksheet(Set(0, "models"), "en").count('role="img"') >= 4
