@@ -87,13 +87,15 @@ def test_the_picture_follows_a_drag_without_the_server(visit, lesson):
 
 
 def test_it_plays_once_unless_motion_is_reduced(visit):
-    page = visit(FOUR_STEPS, reduced_motion="no-preference")
-    page.get_by_role("button", name="Play", exact=True).wait_for()
-    page.get_by_role("button", name="Pause").wait_for()
+    watch = """window.played = false;
+        new MutationObserver(() => played ||= !!document.querySelector("[aria-label=Pause]"))
+            .observe(document, {subtree: true, attributeFilter: ["aria-label"]})"""
+    page = visit(FOUR_STEPS, reduced_motion="no-preference", prepare=lambda page: page.add_init_script(watch))
+    page.wait_for_function("played")
     expect(page.locator(".dl-counter")).to_have_text("Step 4 of 4")
-    still = visit(FOUR_STEPS)
+    still = visit(FOUR_STEPS, prepare=lambda page: page.add_init_script(watch))
     still.wait_for_timeout(1200)
-    assert still.locator(".dl-counter").inner_text() == "Step 4 of 4"
+    assert not still.evaluate("played")
 
 
 def test_stepping_by_keys_and_buttons_shows_the_arithmetic(visit):
@@ -244,7 +246,7 @@ def turn(page):
 def test_standardising_keeps_the_3d_camera(visit):
     page = visit("logistic_valley")
     expect(page.locator(".st-key-remark")).to_contain_text(
-        re.compile(r"2,673 steps at rate 0.8 \(condition number 549\).*5.77")
+        re.compile(r"2,673 steps at rate 0.8 \(condition number 549\).*5.77"), use_inner_text=True
     )
     page.get_by_role("switch", name="3-D").check()
     assert turn(page) > 0.1
@@ -318,13 +320,13 @@ def test_the_remark_follows_the_rate_and_the_player_stays(visit):
     page = visit("learning_rate")
     page.locator(".dl-player").evaluate("player => { player.id = 'first' }")
     enter(page.get_by_role("textbox", name="Formula"), "x^2")
-    expect(page.locator(".st-key-remark")).to_contain_text("no rate makes the curve drop")
+    expect(page.locator(".st-key-remark")).to_contain_text("no rate makes the curve drop", use_inner_text=True)
     expect(page.get_by_role("textbox", name="Formula")).to_be_focused()
     expect(page.locator("#first")).to_be_visible()
 
     page = visit("logistic_valley")
     enter(box(page), "1")
-    expect(page.locator(".st-key-remark")).to_contain_text("never at rate 1")
+    expect(page.locator(".st-key-remark")).to_contain_text("never at rate 1", use_inner_text=True)
 
 
 def test_plotly_takes_over_from_every_sketch(visit):
