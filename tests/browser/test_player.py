@@ -431,3 +431,16 @@ def test_on_a_phone_the_figure_and_its_slider_are_on_screen_together(visit):
     chart, rail = page.locator(".dl-panel").first.bounding_box(), slider(page).bounding_box()
     assert 0 < chart["y"] < rail["y"] + rail["height"] <= 800
     assert page.locator(".dl-player").evaluate("player => player.scrollWidth <= player.clientWidth")
+
+
+def test_a_longer_verdict_does_not_move_the_slider_under_the_hand(visit):
+    page = visit("local_minima?count=30&f=sin(x)%2B0.1x")
+    settle(page)
+    rail, verdicts = slider(page).bounding_box(), set()
+    hold(page, 0.5)
+    for share in (0.02, 0.6, 0.75, 0.98):
+        page.mouse.move(rail["x"] + share * rail["width"], rail["y"] + 10)
+        frame(page)
+        verdicts.add(card(page).inner_text().count("\n"))
+        assert slider(page).bounding_box() == pytest.approx(rail, abs=0.5)
+    assert len(verdicts) > 1

@@ -69,6 +69,13 @@ export class Player {
     for (const use of ["pointerdown", "keydown"]) {
       this.node.addEventListener(use, () => clearTimeout(this.opening), true);
     }
+    // Verdicts differ in length, and must not resize the charts or move the slider under the hand.
+    const { style } = /** @type {HTMLElement} */ (this.charts.parent);
+    this.sliders.parent.addEventListener("pointerdown", () => {
+      style.flex = `0 0 ${this.charts.parent.getBoundingClientRect().height}px`;
+    });
+    for (const end of ["pointerup", "pointercancel"])
+      document.addEventListener(end, () => (style.flex = ""), { signal });
     // After a click on a button, Space should play the run, and not press the button again.
     this.node.addEventListener("click", (/** @type {MouseEvent} */ { detail: byPointer }) => {
       if (byPointer && this.menu.list.hidden) this.node.querySelector("button:focus")?.blur();
