@@ -90,7 +90,12 @@ class Reader {
         "nav",
         "dl-where",
         link("", addressOf(), words.map),
-        element("span", "dl-chapter", element("b", "", filled(words.chapter, place)), marked("span", "", chapter.title)),
+        element(
+          "span",
+          "dl-chapter",
+          element("b", "", filled(words.chapter, place)),
+          marked("span", "", chapter.title),
+        ),
         dots(chapter, progress),
       ),
       this.view?.node ?? element("div", "dl-screen", element("p", "dl-loading", words.loading)),
