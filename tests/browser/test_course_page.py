@@ -20,7 +20,7 @@ def test_every_screen_shows_its_figure_and_answers_its_questions(visit, language
     for key, (_chapter, screen) in pages.places(course(language)).items():
         expect(page.locator(".dl-screen h1")).to_have_text(screen.title)
         assert "chapter={}&screen={}".format(*key.split("/")) in page.url
-        page.locator(".dl-stage .scatterlayer path[d*=M]").first.wait_for(state="attached")
+        expect(page.locator(".dl-stage .scatterlayer path[d*=M]").first, key).to_be_attached()
         for number, question in enumerate(block for block in screen.blocks if isinstance(block, Question)):
             card = page.locator(".dl-question").nth(number)
             card.locator(".dl-choice, .dl-help").first.click()
