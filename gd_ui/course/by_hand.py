@@ -14,6 +14,7 @@ from gd_ui.charts import figures
 from gd_ui.charts.packing import Part
 from gd_ui.charts.scene import Mark, Panel
 from gd_ui.course.stops import stops_of
+from gd_ui.course.tasks import Facts
 from gd_ui.player.words import words
 from gd_ui.text.i18n import _
 from gd_ui.text.numerals import exact, number, symbol
@@ -54,7 +55,7 @@ class ByHand:
         self.columns: dict[str, Array] = {"step": np.zeros(len(grid))}
 
     @property
-    def facts(self) -> list[dict[str, float]]:
+    def facts(self) -> list[Facts]:
         columns = self.values | {"loss": self.loss, "slope": self.slope}
         return [dict(zip(columns, row, strict=True)) for row in np.transpose(list(columns.values())).tolist()]
 

@@ -105,7 +105,7 @@ def _block(chapter: Chapter, block: str | Question, views: list[View]) -> dict[s
     if isinstance(block, str):
         return {"kind": "prose", "text": to_html(block, chapter.language), "answers": []}
     with blaming(chapter.path, block.line):
-        choices = [{"text": line_to_html(answer.text)} for answer in block.answers]
+        choices: list[dict[str, object]] = [{"text": line_to_html(answer.text)} for answer in block.answers]
         details = _marked(block, views) if block.kind == "task" else choices
         answers = [
             {"right": answer.right, "reply": to_html(answer.reply, chapter.language), **more}

@@ -46,7 +46,7 @@ def holds(conditions: str, stops: Sequence[Facts]) -> tuple[NDArray[np.bool_], f
         found = CONDITION.fullmatch(condition.strip())
         name, sign, number = found.groups() if found else ("", None, None)
         if (name, sign) == ("step", ">="):
-            step = real(number)
+            step = real(number or "")
         elif name in stops[0] and (sign or isinstance(stops[0][name], bool)):
             compare, value = COMPARISONS[sign or "="], real(number or "1")
             met &= [compare(facts[name], value) for facts in stops]

@@ -74,7 +74,10 @@ def _view(figure: Figure, label: str, changes: str) -> View:
         without = [*NEVER_SHOWN, *(part for name, part in PARTS.items() if name not in figure.show)]
         without += [] if figure.sliders else ["sliders"]
         scene = replace(_cut_down(e, scene, figure), without=without)
-        described, facts = PreparedScene(scene, hints=False).describe(e.path, saved=True), _facts(scene)
+        prepared = PreparedScene(scene, hints=False)
+        if not all(slider.sweeps or prepared.live[slider.setting] for slider in scene.sliders):
+            raise gd.InputError("This run is too costly to repeat at every stop of a slider. Use fewer steps.")
+        described, facts = prepared.describe(e.path, saved=True), _facts(scene)
         moved = {name: f"{{{name}}}" for name in figure.sliders}
     numbers = _numbers(e.link)
     return View(

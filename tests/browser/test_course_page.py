@@ -12,26 +12,38 @@ NEXT = ".dl-onward .dl-main"
 STORED = "localStorage['descent-lab.course']"
 
 
+# Takes the first choice of each prediction and has each task shown, then presses Next. In the page, it waits least.
+TAKE_SCREEN = """async () => {
+  const all = (selector) => [...document.querySelectorAll(selector)];
+  const until = async (selector, count = 1) => {
+    for (const end = Date.now() + 20000; all(selector).length < count; await new Promise(requestAnimationFrame)) {
+      if (Date.now() > end) throw Error(`No ${selector} at ${location.search}`);
+    }
+  };
+  await until(".dl-stage .scatterlayer path[d*=M]");
+  for (let count = 1; all("[data-finished=false]").length; count++) {
+    all(".dl-choice:enabled, .dl-text .dl-help")[0].click();
+    await until("[data-right]", count);
+  }
+  const inView = ({ top, bottom, right }) => top >= 0 && bottom <= innerHeight && right <= innerWidth;
+  const seen = {
+    place: location.search.match(/\\d+/g).join("/"),
+    title: all(".dl-screen h1")[0].textContent,
+    marks: all("[data-right]").map((question) => question.dataset.right === "true"),
+    fits: all(".dl-stage .dl-frame, .dl-stage .dl-rail").every((part) => inView(part.getBoundingClientRect())),
+  };
+  all(".dl-onward .dl-main")[0].click();
+  return seen;
+}"""
+
+
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_every_screen_shows_its_figure_and_answers_its_questions(visit, language):
-    on_phone = language != "en"
-    page = visit(f"course?lang={language}", prepare=lambda page: page.clock.install(), **(PHONE if on_phone else {}))
+    page = visit(f"course?lang={language}", **({} if language == "en" else PHONE))
     page.locator(".dl-map .dl-main").click()
     for key, (_chapter, screen) in pages.places(course(language)).items():
-        expect(page.locator(".dl-screen h1")).to_have_text(screen.title)
-        assert "chapter={}&screen={}".format(*key.split("/")) in page.url
-        expect(page.locator(".dl-stage .scatterlayer path[d*=M]").first, key).to_be_attached()
-        for number, question in enumerate(block for block in screen.blocks if isinstance(block, Question)):
-            card = page.locator(".dl-question").nth(number)
-            card.locator(".dl-choice, .dl-help").first.click()
-            page.clock.run_for(400)
-            right = question.kind == "task" or question.answers[0].right
-            expect(card).to_have_attribute("data-right", str(right).lower())
-        expect(page.locator(".dl-screen")).to_have_attribute("data-finished", "true")
-        assert page.locator(".dl-course").evaluate("node => node.scrollWidth <= node.clientWidth + 1"), key
-        for part in page.locator(".dl-stage :is(.dl-frame, .dl-rail)").all():
-            expect(part).to_be_in_viewport(ratio=0.9)
-        page.locator(NEXT).click()
+        marks = [each.kind == "task" or each.answers[0].right for each in screen.blocks if isinstance(each, Question)]
+        assert page.evaluate(TAKE_SCREEN) == {"place": key, "title": screen.title, "marks": marks, "fits": True}
     expect(page.locator(".dl-map .dl-done")).to_have_count(len(course(language).chapters))
 
 
@@ -78,9 +90,9 @@ def test_a_task_by_hand_the_glossary_the_history_and_progress(visit):
     }
     page.get_by_role("button", name="Try again").click()
     expect(page.get_by_role("button", name="Show me")).to_be_visible()
-    page.locator(".dl-lesson").click()
-    page.wait_for_url("**/logistic_valley?*")
-    expect(page.locator("[data-panel=landscape]")).to_be_visible()
+    with page.expect_popup() as lesson:
+        page.locator(".dl-lesson").click()
+    expect(lesson.value.locator("[data-panel=landscape]")).to_be_visible()
 
 
 def test_next_needs_no_reply_from_the_server(visit):

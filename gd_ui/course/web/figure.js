@@ -57,12 +57,12 @@ export class Figure {
   }
 
   /** The slider stays where the student put it. @param {number} view */
-  choose(view, values = this.player.state.values) {
+  choose(view, values = this.player.state.values, atStart = false) {
     this.shown = view;
-    this.open(this.hidden, false);
+    this.open(this.hidden, atStart);
     const kept = this.sliders.filter(({ setting, stops }) => stops.includes(values[setting]));
     this.player.commit(Object.fromEntries(kept.map(({ setting }) => [setting, values[setting]])));
-    this.letGo();
+    this.rest();
   }
 
   /** @returns {{setting: string, stops: string[]}[]} */
@@ -93,7 +93,7 @@ export class Figure {
       values[slider.setting] = slider.stops[stop % slider.stops.length];
       stop = Math.floor(stop / slider.stops.length);
     }
-    this.choose(view, values);
+    this.choose(view, values, step > 0);
     if (step) this.player.replay();
   }
 
@@ -104,15 +104,16 @@ export class Figure {
 
   changed() {
     clearTimeout(this.timer);
-    if (this.held) return;
-    this.timer = setTimeout(() => {
-      this.pointAtLesson();
-      this.onrest();
-    }, PAUSE);
+    if (!this.held) this.timer = setTimeout(() => this.rest(), PAUSE);
+  }
+
+  rest() {
+    this.pointAtLesson();
+    this.onrest();
   }
 
   pointAtLesson() {
-    this.lesson.href = inApp(filled(this.views[this.shown].lesson, this.player.state.values), this.outline);
+    Object.assign(this.lesson, inApp(filled(this.views[this.shown].lesson, this.player.state.values), this.outline));
   }
 
   destroy() {

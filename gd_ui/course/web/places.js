@@ -23,7 +23,8 @@ export function addressOf(place) {
   return `${location.pathname}${query.size ? "?" : ""}${query}`;
 }
 
-/** The address of a lesson or of practice. @param {string} path such as /practice?topic=loss @param {Outline} outline */
+/** A link to a lesson or to practice. It opens a new tab, so that the student keeps their place here.
+ * @param {string} path such as /practice?topic=loss @param {Outline} outline */
 export function inApp(path, { app, language }) {
-  return new URL(`${app}${path}${path.includes("?") ? "&" : "?"}lang=${language}`, location.href).href;
+  return { href: `${app}${path}${path.includes("?") ? "&" : "?"}lang=${language}`, target: "_blank" };
 }

@@ -43,7 +43,7 @@ class Reader {
   /** A link within the course needs no new page. @param {MouseEvent} click */
   follow(click) {
     const anchor = /** @type {Element} */ (click.target).closest("a");
-    if (!anchor || click.ctrlKey || click.metaKey || click.shiftKey) return;
+    if (!anchor || anchor.target || click.ctrlKey || click.metaKey || click.shiftKey) return;
     if (anchor.origin !== location.origin || anchor.pathname !== location.pathname) return;
     click.preventDefault();
     if (anchor.href !== location.href) history.pushState(null, "", anchor.href);

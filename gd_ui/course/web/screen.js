@@ -44,7 +44,7 @@ export class ScreenView {
       for (const anchor of node.querySelectorAll('a[href^="/"]')) {
         const alone = anchor.parentNode.childNodes.length === 1;
         anchor.className = alone ? "dl-action" : "";
-        if (this.outline.app) anchor.href = inApp(anchor.getAttribute("href"), this.outline);
+        if (this.outline.app) Object.assign(anchor, inApp(anchor.getAttribute("href"), this.outline));
         else anchor.replaceWith(alone ? "" : anchor.textContent);
       }
       this.text.append(node);
