@@ -61,9 +61,9 @@ def test_the_shading_is_the_probability_at_every_frame_and_at_the_end_of_every_s
         pictures.append((end, *frames(sweep, "shades", stop), *frames(sweep, "contrast", stop)))
     for θ, shades, contrast in pictures:
         truth = probability(θ, x, e.data.inputs)
-        depth = np.interp(np.abs(shades - 127) / 127 * contrast, np.linspace(0, 1, len(CERTAINTY)), CERTAINTY)
+        depth = np.interp((shades / 127 - 1) ** 2 * contrast, np.linspace(0, 1, len(CERTAINTY)), CERTAINTY)
         assert ((shades > 127) == (truth > 0.5)).all()
-        assert contrast > 3 or np.abs((1 + np.sign(shades - 127) * depth) / 2 - truth).max() < 0.04
+        assert np.abs((1 + np.sign(shades - 127) * depth) / 2 - truth).max() < 0.02
 
 
 def test_a_saved_sweep_can_be_played():

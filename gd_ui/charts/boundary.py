@@ -38,9 +38,17 @@ def grid_on(plane: Window, side: int) -> Array:
 
 
 def as_bytes(shares: Array) -> NDArray[np.uint8]:
-    """Numbers from −1 to 1 as bytes from 0 to 254. Only 0 itself becomes 127, so every sign is kept."""
+    """Numbers from −1 to 1 as bytes from 0 to 254. Only 0 itself becomes 127, so every sign is kept.
+
+    The bytes hold square roots, and so are finest near 0, where the boundary is.
+    """
     shares = np.clip(np.nan_to_num(shares), -1, 1)
-    return np.asarray(127 + np.sign(shares) * np.maximum(np.round(127 * np.abs(shares)), 1), dtype=np.uint8)
+    return np.asarray(127 + np.sign(shares) * np.maximum(np.round(127 * np.sqrt(np.abs(shares))), 1), dtype=np.uint8)
+
+
+def from_bytes(values: Array) -> Array:
+    roots = values / 127 - 1
+    return roots * np.abs(roots)
 
 
 class Shaded(Columns):

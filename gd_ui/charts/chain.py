@@ -13,11 +13,11 @@ from gd_ui.text.i18n import N_, _
 
 LINES = {  # a column, and what it is
     "error": N_("prediction − label = {value}"),
-    "onward": N_("× the unit's effect on the score: {value}"),
-    "steepening": N_("× the slope of its activation: {value}"),
-    "signal": N_("× what the weight multiplies: {value}"),
+    "onward": N_("× effect on the score: {value}"),
+    "steepening": N_("× activation's slope: {value}"),
+    "signal": N_("× the weight's input: {value}"),
     "product": N_("= this row's slope: {value}"),
-    "mean": N_("The mean over all rows: {value}"),
+    "mean": N_("Mean over all rows: {value}"),
 }
 LONGEST = 2.5  # the number that a bar of full length stands for
 
@@ -66,18 +66,18 @@ def chain_rule(runner: Runner) -> Panel:
     marks = []
     for line, (column, words) in enumerate(LINES.items()):
         colour = "slope" if column == "mean" else "ink"
-        bar = Mark(runner.id, "now", {column: (0, 1)}, {"1": (line + 0.3,) * 2}, colour=colour, width=7, dash="solid")
+        bar = Mark(runner.id, "now", {column: (0, 1)}, {"1": (line + 0.42,) * 2}, colour=colour, width=4, dash="solid")
         text = Mark(runner.id, "now", {"1": [0]}, {"1": [line]}, colour=colour, label=_(words), value={column: [1]})
         marks += [bar, text]
     heading = _("In step {value}, for the row at ★")
     marks.append(
         Mark(runner.id, "now", {"1": [0]}, {"1": [-0.8]}, colour="muted", label=heading, value={"coming": [1]})
     )
-    levels = np.arange(len(LINES))[:, None] + [0.15, 0.45, np.nan]
+    levels = np.arange(len(LINES))[:, None] + [0.3, 0.54, np.nan]
     figure = figures.figure(
         figures.axis("", -LONGEST, LONGEST, visible=False, fixedrange=True),
-        figures.axis("", len(LINES) - 0.4, -1.15, visible=False, fixedrange=True),
+        figures.axis("", len(LINES) - 0.35, -1.15, visible=False, fixedrange=True),
         figures.line(0 * levels.ravel(), levels.ravel(), "$ghost", 1),
         margin=dict.fromkeys("lrtb", 0),
     )
-    return Panel("chain", _("The chain rule"), figure, marks, 0.85, hint=_("For the dotted weight."))
+    return Panel("chain", _("The chain rule"), figure, marks, 0.85)

@@ -7,6 +7,7 @@ import numpy as np
 from contourpy import contour_generator
 
 from gd_core.objective import Array
+from gd_ui.charts.boundary import from_bytes
 from gd_ui.charts.columns import Columns
 from gd_ui.charts.figures import Figure
 from gd_ui.charts.scene import Mark, Place
@@ -52,10 +53,11 @@ def sides(mark: Mark, columns: Columns, frame: int) -> Iterator[tuple[Points, Po
     """For each box of a shading: the outlines of its negative and its positive side, and the line between them."""
     assert isinstance(mark.x, str) and mark.box
     boxes = np.reshape(mark.box, (-1, 2, 2))
-    for box, shades in zip(boxes, np.split(_at_frame(columns, mark.x, frame) - 126.9, len(boxes)), strict=True):
+    values = from_bytes(_at_frame(columns, mark.x, frame)) + 1e-9  # 0 counts as positive
+    for box, shades in zip(boxes, np.split(values, len(boxes)), strict=True):
         side = round(len(shades) ** 0.5)
         grid = _Grid(np.linspace(*box[0], side), np.linspace(*box[1], side), shades.reshape(side, side))
-        yield grid.area(-200, 0), grid.area(0, 200), grid.line(0)
+        yield grid.area(-2, 0), grid.area(0, 2), grid.line(0)
 
 
 class _Grid:

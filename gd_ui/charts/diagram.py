@@ -44,14 +44,15 @@ def diagram(runner: Runner, net: gd.Network, chosen: int | None = None) -> Panel
         Mark(runner.id, "shading", "units", "1", box=corners, palette=COLOURS, ramp=EVENLY, opacity=0.75),
         replace(shading(runner, squares[-1].reshape(2, 2).tolist()), width=None, opacity=0.75),
     ]
+    hint = _("A square is what one unit sees. A line is a weight.")
     if chosen is not None:
+        hint = _("The dots mark the chosen weight.")
         layer, unit, source = net.places[chosen]
         if source is None:  # a bias has no line, so its unit is framed
             x, y = squares[layer + 1][unit][[[0, 1, 1, 0, 0], [2, 2, 3, 3, 2]]].tolist()
         else:
             x, y = np.reshape(_line(squares, layer, unit, source), (2, 2)).tolist()
         marks.append(Mark(runner.id, "now", {"1": x}, {"1": y}, colour="ink", width=2.5, dash="dot"))
-    hint = _("A square is what one unit sees. A line is a weight.")
     return Panel("diagram", _("The network"), _figure(net, squares), marks, weight=1.1, hint=hint)
 
 

@@ -12,7 +12,7 @@ from gd_core.explore.survey import Point
 from gd_core.runs import Plan
 from gd_ui.compute.cache import cached_large, cached_runs
 
-LARGE = 50_000  # runs × steps; such a batch has a cache of its own
+LARGE = 100_000  # runs × steps × variables; such a batch has a cache of its own
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +77,7 @@ class Sweep(Call):
 def run(sweep: Sweep) -> gd.Batch:
     """Every ball of every stop, as one batch."""
     points = len(sweep.starts) * len(sweep.rates) * sweep.balls * sweep.plan.steps
-    return _large_batch(sweep) if points > LARGE else _small_batch(sweep)
+    return _large_batch(sweep) if points * max(len(sweep.f.variables), 2) > LARGE else _small_batch(sweep)
 
 
 def _batch(sweep: Sweep) -> gd.Batch:

@@ -23,7 +23,7 @@ from gd_ui.text.i18n import N_, _
 from gd_ui.text.numerals import exact
 
 RATES = (0.01, 100)  # for plain descent
-MOST_NUMBERS = 400_000  # steps × weights that one run may keep
+MOST_NUMBERS = 3_000_000  # that the runs of the slider may keep: with more, a worker could not cache them
 SEED_COLOURS = ("own0", "own3", "own4", "own5")
 
 
@@ -109,7 +109,7 @@ class Network(TableLesson):
     def stops(self) -> tuple[float, ...]:
         """As many rates as there is time and memory to train at."""
         timely = limits.most_stops(self.loss, self.turns, round(self.steps * self.effort))
-        roomy = limits.FEWEST_STOPS * MOST_NUMBERS // (self.turns * self.steps * self.size)
+        roomy = MOST_NUMBERS // (self.steps * self.numbers_a_step)
         sendable = 33 if self.seeds else 49  # each comes with its pictures
         most = min(timely, roomy, sendable) if timely >= limits.FEWEST_STOPS else sendable
         return survey.rate_stops(*tuning.widened(RATES, self.plan, 9), most)
@@ -129,11 +129,13 @@ class Network(TableLesson):
 
     @property
     def most_steps(self) -> int:
-        return min(super().most_steps, MOST_NUMBERS // (self.turns * self.size) // 100 * 100)
+        return min(super().most_steps, MOST_NUMBERS // (limits.FEWEST_STOPS * self.numbers_a_step) // 10 * 10)
 
     @property
-    def heavy(self) -> bool:
-        return True
+    def numbers_a_step(self) -> int:
+        """A run keeps its weights, and unless its steps follow the gradient itself, their directions too."""
+        plain = self.optimizer == "plain" and self.given.get("schedule", "constant") == "constant"
+        return self.turns * self.size * (1 if plain and not self.loss.noisy else 2)
 
     @property
     def unused(self) -> set[str]:
@@ -159,7 +161,7 @@ class Network(TableLesson):
             )
         else:
             task = _("**Drag the learning rate** to see the network trained at each rate. Then play its training.")
-        return f"{self.story} {task}".strip()
+        return f"{self.story} {task}".strip().replace("。 ", "。")
 
     def explanation(self) -> str:
         return _(

@@ -101,11 +101,13 @@ export class Overlay {
     /** @type {Label[]} */
     const labels = [];
     items.forEach((item, i) => {
-      const [{ label: text, colour }, { strokes, spots, diameter }, size] = [styleOf(item), drawn[i], 13.5 * zoom];
+      const [{ label: text, colour }, { strokes, spots, diameter }, full] = [styleOf(item), drawn[i], 13.5 * zoom];
       const points = strokes.length ? strokes.map(([, end]) => end) : spots;
       const alone = !item.mark.width && !item.mark.size; // then the label is all there is of the mark
       if (!text || !(points.length || alone)) return;
-      const width = widthOf(text, size, font);
+      const needed = widthOf(text, full, font);
+      const width = alone ? Math.min(needed, this.size[0]) : needed;
+      const size = (full * width) / needed;
       const box = alone
         ? this.pointsOf(item).flatMap(([x, y]) => [x - width / 2, y - size / 2, width, size])
         : room.take(beside(points, width, size, Math.max(8, diameter / 2 + 5)));

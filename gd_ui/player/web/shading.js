@@ -4,7 +4,8 @@
 import { make, set } from "./dom.js";
 import { frameAt, rowOf } from "./marks.js";
 
-const ZERO = 127; // bytes run from 0 to 254
+/** What each byte stands for, from −1 to 1, as `as_bytes` in boundary.py packs it. */
+const UNPACKED = Float32Array.from({ length: 255 }, (_, byte) => (byte / 127 - 1) * Math.abs(byte / 127 - 1));
 const FINEST = 4; // the most points that are drawn from one point of a grid to the next
 
 /** @param {Item} item */
@@ -18,13 +19,14 @@ export function picturesEndOnly(run) {
 }
 
 /** A column's numbers at the step on show, gliding from one frame to the next as a ball does.
- * @param {Item} item @param {string} name @param {number} zero */
-function numbersOf({ run: chosen, step }, name, zero) {
+ * @param {Item} item @param {string} name */
+function numbersOf({ run: chosen, step }, name) {
   const run = step < Infinity && picturesEndOnly(chosen) ? { ...chosen, batch: chosen.runner.own, stop: 0 } : chosen;
   const [{ row, width }, { frame, glide }] = [rowOf(run, name), frameAt(run, step)];
   const [here, next] = [frame, frame + 1].map((each) => Math.min(each, row.length / width - 1) * width);
+  const at = /** @param {number} i */ (i) => (row instanceof Uint8Array ? UNPACKED[row[i]] : row[i]);
   const numbers = new Float32Array(width);
-  for (let i = 0; i < width; i++) numbers[i] = row[here + i] + glide * (row[next + i] - row[here + i]) - zero;
+  for (let i = 0; i < width; i++) numbers[i] = at(here + i) + glide * (at(next + i) - at(here + i));
   return numbers;
 }
 
@@ -97,9 +99,9 @@ export class Painter {
   /** @param {CanvasRenderingContext2D} pen @param {Item} item @param {number[][]} boxes @param {Theme} theme */
   links(pen, item, boxes, theme) {
     const { x, palette = [], width = 1 } = item.mark;
-    const strengths = numbersOf(item, String(x), ZERO);
+    const strengths = numbersOf(item, String(x));
     for (const [i, [x0, x1, y0, y1]] of boxes.entries()) {
-      const share = Math.abs(strengths[i]) / ZERO;
+      const share = Math.abs(strengths[i]);
       pen.strokeStyle = theme.colour(share ? palette[Number(strengths[i] > 0)] : "ghost");
       Object.assign(pen, { lineWidth: (0.6 + share * width) * theme.zoom, globalAlpha: 0.3 + 0.6 * share });
       pen.beginPath();
@@ -113,8 +115,8 @@ export class Painter {
   /** @param {CanvasRenderingContext2D} pen @param {Item} item @param {number[][]} boxes @param {Theme} theme */
   shading(pen, item, boxes, theme) {
     const { mark } = item;
-    const shades = numbersOf(item, String(mark.x), ZERO);
-    const contrast = mark.y === "1" ? 1 : numbersOf(item, String(mark.y), 0)[0];
+    const shades = numbersOf(item, String(mark.x));
+    const contrast = mark.y === "1" ? 1 : numbersOf(item, String(mark.y))[0];
     const count = shades.length / boxes.length;
     const coarse = Math.round(Math.sqrt(count));
     const colours = (mark.palette ?? []).map((name) => (theme.colour(name).match(/[\d.]+/g) ?? []).map(Number));
@@ -123,7 +125,7 @@ export class Painter {
       const times = Math.max(1, Math.min(FINEST, Math.round((right - left) / coarse / 2)));
       const side = (coarse - 1) * times + 1;
       const grid = refined(refined(shades.subarray(k * count, (k + 1) * count), coarse, times), coarse, times);
-      this.colourTile(grid, side, colours, ramp, ((ramp.length - 1) * contrast) / ZERO);
+      this.colourTile(grid, side, colours, ramp, (ramp.length - 1) * contrast);
       const [width, height] = [right - left, bottom - top];
       pen.clearRect(left, top, width, height);
       pen.drawImage(this.tile, 0.5, 0.5, side - 1, side - 1, left, top, width, height);
