@@ -119,6 +119,10 @@ def _why_broken(runs: Runs, i: int, has_gradient: bool) -> Reason:
     if not has_gradient and not _overflows(f, runs.points[n, i]):
         return Reason.NO_GRADIENT
     if has_gradient and runs.directions is not None and np.isnan(runs.directions[n + 1, i]).any():
+        if len(losses) > 3 and losses == sorted(
+            set(losses)
+        ):  # it was flying off, and its curvature was lost in rounding
+            return Reason.GROWING
         return Reason.NO_DIRECTION if np.isfinite(norm(f.dJ(runs.points[n, i])) ** 2) else Reason.OVERFLOW
     beyond = runs.losses[n + 1, i] if has_gradient else np.nan
     if has_gradient and np.isnan(beyond) and not _overflows(f, runs.points[n + 1, i]):

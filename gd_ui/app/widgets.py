@@ -80,7 +80,7 @@ class Widgets:
     def picks(
         self, name: str, label: str, names: Mapping[str, str], picked: list[str], act: Callable[[list[str]], object]
     ) -> None:
-        wired = self._wired(name, picked, act)
+        wired = self._wired(name, picked, lambda new: set(new) != set(picked) and act(new))
         st.pills(label, list(names), selection_mode="multi", default=picked, format_func=names.__getitem__, **wired)
 
     def fold(self, name: str, label: str) -> DeltaGenerator | None:

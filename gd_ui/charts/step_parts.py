@@ -27,8 +27,7 @@ class Vector(NamedTuple):
 
 
 class Arrows(NamedTuple):
-    """All begin at the ball."""
-
+    ball: Vector  # where they all begin
     step: Vector
     downhill: Vector  # as long as a plain step where the rate multiplies the slope, and else as long as the step
     carried: Vector
@@ -57,13 +56,16 @@ class StepParts:
 
     @property
     def arrows(self) -> Arrows:
-        return Arrows(*map(Vector.of, self._vectors[:4]))
+        return Arrows(*map(Vector.of, (self.origin, *self._vectors[:4])))
 
     @property
     def enlarged(self) -> Arrows:
-        """The longest has length 1."""
-        vectors = self._vectors[:4]
-        return Arrows(*map(Vector.of, vectors / norm(vectors).max(axis=0)[..., None]))
+        """To fill the square from −1 to 1."""
+        *arrows, bars = self._vectors[:4]
+        ends = np.array([*arrows, bars / 2, -bars / 2])
+        low, high = ends.min(axis=0), ends.max(axis=0)
+        zoom = 2 / (high - low).max(axis=-1, keepdims=True)
+        return Arrows(*(Vector.of(zoom * vector) for vector in (-(low + high) / 2, *arrows, bars)))
 
     scale = property(lambda self: Vector.of(self._vectors[4]))
 

@@ -38,12 +38,14 @@ def close_up(runner: Runner) -> Panel:
     if runner.trial.plan.schedule.searches:
         return _along_the_line(runner)
     variables = runner.trial.f.variables
-    ball: Shape = {"1": (0, 0)}
-    step = _from(runner, "why.enlarged.step", ball, ball, colour="ink", width=3, label=_("step"))
-    marks = [*_arrows(runner, "why.enlarged", ball, ball, downhill=True), step]
+    x: Shape = {"why.enlarged.ball.x": (1, 1)}
+    y: Shape = {"why.enlarged.ball.y": (1, 1)}
+    step = _from(runner, "why.enlarged.step", x, y, colour="ink", width=3, label=_("step"))
+    marks = [*_arrows(runner, "why.enlarged", x, y, downhill=True), step]
     if len(variables) == 1:  # all lie along one line, so each gets a row
-        arrows = [mark for mark in marks if mark.arrow]
-        marks = [replace(mark, y={"1": (0.5 - 0.4 * row,) * 2}) for row, mark in enumerate(arrows)]
+        marks = [replace(mark, y={"1": (0.5 - 0.4 * row,) * 2}) for row, mark in enumerate(marks)]
+    else:
+        marks.append(_mark(runner, x, y, size=13))
     return Panel("why", _("Why this step"), _close_up_figure(variables), marks, spoiler=True, hint=_("Enlarged."))
 
 
@@ -69,10 +71,10 @@ def _arrows(runner: Runner, of: str, x: Shape, y: Shape, *, downhill: bool) -> l
     parts, variables, marks = _parts(runner), runner.trial.f.variables, []
     if parts.scale is not None and len(variables) > 1:
         for side, name in zip("xy", variables, strict=False):
-            bar: Shape = {f"{of}.scale.{side}": (-0.7, 0.7)}
+            bar: Shape = {f"{of}.scale.{side}": (-0.5, 0.5)}
             ends = (x | bar, y) if side == "x" else (x, y | bar)
             label = _("{name} slope × {value}", name=symbol(name), value="{value}")
-            marks.append(_mark(runner, *ends, colour=SCALE, width=2, label=label, value=f"why.scale.{side}"))
+            marks.append(_mark(runner, *ends, colour=SCALE, width=2, label=label, value={f"why.scale.{side}": (1,)}))
     if downhill:
         label = "−α∇J" if isinstance(runner.trial.plan.optimizer, TIMES_SLOPE) else "−∇J"
         marks.append(_from(runner, f"{of}.downhill", x, y, colour="slope", width=2.2, label=label))
@@ -89,12 +91,17 @@ def _arrows(runner: Runner, of: str, x: Shape, y: Shape, *, downhill: bool) -> l
 
 @cached_per_language
 def _close_up_figure(variables: tuple[str, ...]) -> Part:
-    bare: dict[str, Any] = {"tickvals": [0], "showticklabels": False, "constrain": "domain"}
+    bare: dict[str, Any] = {
+        "showgrid": False,
+        "showticklabels": False,
+        "showline": True,
+        "linecolor": "$contour",
+        "constrain": "domain",
+    }
     up = symbol(variables[1]) if len(variables) > 1 else ""
     return figures.figure(
         figures.axis(symbol(variables[0]), -1.3, 1.3, **bare),
         figures.axis(up, -1.3, 1.3, scaleanchor="x", **bare),
-        *([figures.dots(np.zeros(1), np.zeros(1), size=11, colour="$ghost")] if up else []),
     )
 
 
@@ -108,7 +115,7 @@ def _along_the_line(runner: Runner) -> Panel:
     marks = [
         _mark(runner, "why.line_share", "why.line_change", colour="ghost", width=2.5),
         _mark(runner, "why.tried_share", "why.tried_change", **_crosses()),
-        _mark(runner, {"1": (1,)}, {"why.step_change": (1,)}, size=13, label="α = {value}", value="why.rate"),
+        _mark(runner, {"1": (1,)}, {"why.step_change": (1,)}, size=13, label="α = {value}", value={"why.rate": (1,)}),
     ]
     figure = _line_figure(search.sufficient if isinstance(search, gd.Backtracking) else None)
     return Panel("why", _("Why this step"), figure, marks, spoiler=True, hint=_("The loss along its line."))

@@ -68,13 +68,17 @@ def four_rates(trial: Trial, window: Window) -> dict[gd.Outcome, float]:
     return spare | regimes(sweeps.run(rate_sweep(trial, window)))
 
 
-def suited_rate(trial: Trial, window: Window) -> float:
-    """The rate on which to open: the textbook's where there is one, and else the best."""
-    f, plan = trial.f, trial.plan
-    if isinstance(plan.optimizer, gd.Newton):
+def racing_rate(trial: Trial, window: Window) -> float:
+    """The textbook's rate where there is one, and else the best."""
+    if isinstance(trial.plan.optimizer, gd.Newton):
         return 1.0
-    if plan.schedule.searches and isinstance(plan.optimizer, TIMES_SLOPE):
-        return max(1.0, survey.rate_range(f, window)[1])  # too large does no harm
-    if plan.plain:
-        return survey.rate_for(f, window, trial.starts[0], plan.steps)
+    if trial.plan.schedule.searches and isinstance(trial.plan.optimizer, TIMES_SLOPE):
+        return max(1.0, survey.rate_range(trial.f, window)[1])  # too large does no harm
     return best_rate(trial, window)
+
+
+def suited_rate(trial: Trial, window: Window) -> float:
+    """The rate on which to open. For plain descent that is not the best, whose run may be too short to watch."""
+    if trial.plan.plain and not trial.plan.schedule.searches:
+        return survey.rate_for(trial.f, window, trial.starts[0], trial.plan.steps)
+    return racing_rate(trial, window)

@@ -1,6 +1,6 @@
 """What a lesson is made of. Each is a subclass of `Lesson`, and each of its instances is one experiment."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
@@ -8,7 +8,7 @@ from gd_core.explore.survey import Window
 from gd_ui.charts.convergence import loss_chart
 from gd_ui.charts.scene import Panel, Runner, Scene
 from gd_ui.settings import common
-from gd_ui.settings.methods import WithMethod
+from gd_ui.settings.methods import SYMBOLS, WithMethod
 from gd_ui.settings.values import Link, link_from
 from gd_ui.text.i18n import _
 from gd_ui.text.methods import OPTIMIZERS, SCHEDULES
@@ -142,13 +142,26 @@ class Lesson(WithMethod):
             if setting.notice and name not in self.unused and self.link.get(name, "") != setting.default
         }
 
+    def tuning_notices(self, optimizers: Iterable[str]) -> dict[str, str]:
+        """For the rivals in a race. The Method control tells of the chosen optimizer."""
+        retuned = (name for name in optimizers if self.tuned(name) != OPTIMIZERS[name].kind())
+        return {name: self._tuned_in_words(name) for name in retuned if name != self.optimizer}
+
+    def tuning_boxes(self, optimizers: Iterable[str]) -> list[Control]:
+        tunable = (name for name in dict.fromkeys(optimizers) if name in self.settings)
+        return [Box(name, f"{_(OPTIMIZERS[name].name)}: {self.settings[name].label}") for name in tunable]
+
+    def _tuned_in_words(self, optimizer: str) -> str:
+        entry, tuned = OPTIMIZERS[optimizer], vars(self.tuned(optimizer))
+        changed = (name for name, usual in vars(entry.kind()).items() if tuned[name] != usual)
+        numbers = ", ".join(f"{SYMBOLS[name]} = {number(tuned[name], 6)}" for name in changed)
+        return _(entry.name) + f" ({numbers})" * bool(numbers)
+
     def method_in_words(self) -> list[str]:
         """All that sets its method apart from plain descent."""
         link, words = self.link, []
         if self.optimizer != "plain":
-            name, tuning = _(OPTIMIZERS[self.optimizer].name), self.settings.get(self.optimizer)
-            retuned = tuning and link.get(self.optimizer, "") != tuning.default
-            words.append(f"{name} ({tuning.label} = {link[self.optimizer]})" if tuning and retuned else name)
+            words.append(self._tuned_in_words(self.optimizer))
         if self.schedule_name != "constant":
             numbers = link["schedule"].partition(":")[2]
             words.append(_(SCHEDULES[self.schedule_name]) + f" ({numbers})" * bool(numbers))

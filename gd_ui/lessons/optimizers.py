@@ -11,14 +11,14 @@ from gd_ui.charts.scene import Runner, Scene, Slider
 from gd_ui.charts.why import close_up, why
 from gd_ui.compute import limits, survey, tuning
 from gd_ui.compute.sweeps import Trial
-from gd_ui.lessons.lesson import Button, Control, Example, Lesson, Note, Picks
+from gd_ui.lessons.lesson import Box, Button, Control, Example, Lesson, Note, Picks
 from gd_ui.settings import bowl, common, race
 from gd_ui.settings.landscapes import ROSENBROCK
 from gd_ui.settings.methods import WithMethod
 from gd_ui.settings.values import Link
 from gd_ui.text.i18n import N_, _
 from gd_ui.text.methods import ABOUT_SCHEDULES, ADAPTIVE, CURVATURE, MOMENTUM, OPTIMIZERS, SLOPE
-from gd_ui.text.numerals import exact
+from gd_ui.text.numerals import exact, number
 
 VALLEY = "start=-5,-1.5&window=-6,2,-2.5,2.5"
 KAPPAS = (1, 1.5, 2, 3, 4, 5, 7, 10, 15, 20, 30, 40, 50, 70, 100, 200, 500)
@@ -78,14 +78,15 @@ class Optimizers(Lesson):
         return Scene(self.window, panels, runners, sliders, switches, layout, runners.index(focus))
 
     def runner(self, racer: str) -> Runner:
-        place = self.racers.index(racer)
+        place, count, own_rate = self.racers.index(racer), len(self.racers), self.own_rates.get(racer)
+        rate = f", α = {number(own_rate)}" if own_rate and count == 2 else ""  # a scoreboard has it already
         return Runner(
             racer,
             self.trial_of(racer),
-            race.name_of(racer),
-            COLOURS[place % len(COLOURS)],
-            DASHES[place % len(DASHES)] if len(self.racers) > 2 else "solid",
-            setting="" if racer in self.own_rates else "rate",
+            race.name_of(racer) + rate,
+            COLOURS[place % len(COLOURS)] if count > 1 else "own0",
+            DASHES[place % len(DASHES)] if count > 2 else "solid",
+            setting="" if own_rate else "rate",
             choose=self.choosing(racer),
             columns=Tuned,
         )
@@ -168,7 +169,19 @@ class Optimizers(Lesson):
         buttons = [Button(_("Give each its best rate"), Optimizers.best_rates)]
         if set(self.own_rates) - set(race.lacking_rates(self, {})):
             buttons.append(Button(_("Share the slider's rate"), {"rival_rates": ""}))
-        return [*picks, *buttons, Note("\n".join(f"- {_about(racer)}" for racer in self.racers))]
+        return [
+            Note(_("**Choose who runs.** The methods are grouped by their idea.")),
+            *picks,
+            *buttons,
+            Note("\n".join(f"- {_about(racer)}" for racer in self.racers)),
+        ]
+
+    def more_controls(self) -> list[Control]:
+        own_rates = [Box("rival_rates", _("Rivals' rates, such as plain@0.01"))] * (len(self.racers) > 1)
+        return [*own_rates, *self.tuning_boxes(map(race.optimizer_of, self.racers))]
+
+    def notices(self) -> dict[str, str]:
+        return super().notices() | self.tuning_notices(map(race.optimizer_of, self.racers))
 
     def task(self) -> str:
         if len(self.racers) > 2:
@@ -176,7 +189,7 @@ class Optimizers(Lesson):
                 "Point at a name to bring its path forward. Click it to steer that runner and see why it"
                 " steps as it does."
             )
-        if self.racers == ["plain", "momentum"]:
+        if self.racers == ["plain", self.chosen] == ["plain", "momentum"]:
             return _("Momentum keeps a share β of its last step. Drag β down to 0, and it becomes plain descent.")
         return _("Play the run step by step, and see why each step goes where it does. Add more runners below.")
 
@@ -231,7 +244,8 @@ class Optimizers(Lesson):
         ),
         Example(
             N_("The same valley, aslant"),
-            "f=(x1+x2)^2/2+25(x2-x1)^2&start=-2.475,-4.596&window=-7,3,-5.5,1&rate=0.2&optimizer=adam&adam=0.7&rivals=none&why"
+            "f=(x1+x2)^2/2+25(x2-x1)^2&start=-2.475,-4.596&window=-7,3,-5.5,1&rate=0.2&optimizer=adam&adam=0.7&rivals=none&wh"
+            "y"
             "="
             "1",
             N_(
@@ -249,7 +263,8 @@ class Optimizers(Lesson):
         ),
         Example(
             N_("Noise makes a cloud"),
-            "kappa=2&start=-5,-2&window=-6,2,-2.5,2.5&rate=0.2&steps=200&noise=2&optimizer=plain&schedule=fractional:0.1&rivals=pla"
+            "kappa=2&start=-5,-2&window=-6,2,-2.5,2.5&rate=0.2&steps=200&noise=2&optimizer=plain&schedule=fractional:0.1&rivals=pl"
+            "a"
             "i"
             "n",
             N_(
@@ -259,7 +274,8 @@ class Optimizers(Lesson):
         ),
         Example(
             N_("Exact line search"),
-            "f=(x1^2+10x2^2)/2&start=10,1&window=-2,12,-4.5,4.5&rate=1&steps=40&optimizer=plain&schedule=exact&rivals=conjugategradient/exa"
+            "f=(x1^2+10x2^2)/2&start=10,1&window=-2,12,-4.5,4.5&rate=1&steps=40&optimizer=plain&schedule=exact&rivals=conjugategradient/ex"
+            "a"
             "c"
             "t",
             N_(
@@ -269,7 +285,8 @@ class Optimizers(Lesson):
         ),
         Example(
             N_("Backtracking"),
-            "f=e^(x+3y-0.1)+e^(x-3y-0.1)+e^(-x-0.1)&start=-2,0.5&window=-2.5,1,-1.1,1.1&rate=1&steps=40&optimizer=plain&schedule=backtracking&rivals=newton/backtracking&evaluations"
+            "f=e^(x+3y-0.1)+e^(x-3y-0.1)+e^(-x-0.1)&start=-2,0.5&window=-2.5,1,-1.1,1.1&rate=1&steps=40&optimizer=plain&schedule=backtracking&rivals=newton/backtracking&evaluation"
+            "s"
             "="
             "1",
             N_(
@@ -279,7 +296,7 @@ class Optimizers(Lesson):
         ),
         Example(
             N_("Curvature on the banana"),
-            f"f={ROSENBROCK}&start=-1.2,1&window=-2,2,-1,2.5&rate=1&steps=60&optimizer=newton&schedule=backtracking&rivals=plain/backtracking;bfgs/backtracking",
+            f"f={ROSENBROCK}&start=-1.5,-0.5&window=-2,2,-1,2.5&rate=1&steps=60&optimizer=newton&schedule=backtracking&rivals=plain/backtracking;bfgs/backtracking",
             N_(
                 "Newton fits a bowl at every step, and follows the bend. Near the end its curve plunges:"
                 " the correct digits double each time."
@@ -312,5 +329,5 @@ def _about(racer: str) -> str:
 
 
 def _rule(racer: str) -> str:
-    optimizer = racer.partition("/")[0]
+    optimizer = race.optimizer_of(racer)
     return "" if racer.startswith(("plain/", "newton/")) else f"\n\n  ${OPTIMIZERS[optimizer].kind.rule}$"

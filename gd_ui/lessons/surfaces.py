@@ -12,7 +12,7 @@ from gd_ui.charts.scene import Runner, Scene, Slider
 from gd_ui.charts.why import why
 from gd_ui.compute import limits, survey, sweeps, tuning
 from gd_ui.compute.sweeps import Trial
-from gd_ui.lessons.lesson import Box, Button, Choice, Control, Example, Lesson
+from gd_ui.lessons.lesson import Button, Choice, Control, Example, Lesson
 from gd_ui.settings import common
 from gd_ui.settings.landscapes import BOWL, ROSENBROCK
 from gd_ui.settings.setting import Setting
@@ -107,15 +107,10 @@ class Surfaces(Lesson):
         return controls
 
     def more_controls(self) -> list[Control]:
-        tuned = [racer for racer in self.racers if racer in self.settings]
-        return [Box(racer, f"{name_of(racer)}: {self.settings[racer].label}") for racer in tuned]
+        return self.tuning_boxes(self.racers)
 
     def notices(self) -> dict[str, str]:
-        others = [racer for racer in self.racers if racer in self.settings and racer != self.optimizer]
-        tuned = [racer for racer in others if self.link[racer] != self.settings[racer].default]
-        return super().notices() | {
-            racer: f"{name_of(racer)}: {self.settings[racer].label} = {self.link[racer]}" for racer in tuned
-        }
+        return super().notices() | self.tuning_notices(self.racers)
 
     def task(self) -> str:
         if self.race:

@@ -68,7 +68,7 @@ def _pack(
         return tables
 
     tables, columns = tables_of(frames), {}
-    many = stop is None and sum(table.step.size for table in tables) > MOST_SUMS
+    many = stop is None and (contents.brief or sum(table.step.size for table in tables) > MOST_SUMS)
     for name in contents.columns + (contents.details if stop is not None else ()):
         first_step_only = name == "arithmetic" and many
         values = _joined([table.column(name) for table in (tables_of(1) if first_step_only else tables)])

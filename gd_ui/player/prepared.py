@@ -176,7 +176,8 @@ class PreparedScene:
 
     def _runner(self, runner: Runner) -> dict[str, object]:
         sweep, cure = self.sweep(runner), None
-        if self.hints and sweep and sweep.balls == 1 and self.scene.layout != "board":
+        rival = runner.choose and runner is not self.focus
+        if self.hints and sweep and sweep.balls == 1 and self.scene.layout != "board" and not rival:
             cure = _remedy(*self.own(runner), sweep, self.scene.window, self._offered(runner))
         return {
             **{name: getattr(runner, name) for name in ("name", "colour", "dash", "setting")},

@@ -17,6 +17,7 @@ LANDSCAPES: dict[str, dict[str, str]] = {
     N_("Ripples"): {"f": "x^2/10+sin(2x)", "window": "-8,8", "start": "6.5"},
     N_("Kink"): {"f": "|x|", "window": "-2,2", "start": "1.55"},
     N_("Bowl"): {"f": BOWL, "window": "-6,6,-4,4", "start": "-5,-2"},
+    N_("Narrow valley"): {"f": "x1^2+50x2^2", "window": "-6,2,-2.5,2.5", "start": "-5,-1.5"},
     N_("Rosenbrock's banana"): {
         "f": ROSENBROCK,
         "window": "-2,2,-1,2.5",

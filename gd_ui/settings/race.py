@@ -32,6 +32,10 @@ def settings_of(racer: str) -> Link:
     return {"optimizer": optimizer, "schedule": schedule or "constant"}
 
 
+def optimizer_of(racer: str) -> str:
+    return settings_of(racer)["optimizer"]
+
+
 def name_of(racer: str) -> str:
     optimizer, schedule = settings_of(racer).values()
     kind, _colon, numbers = schedule.partition(":")
@@ -62,7 +66,9 @@ def rivals(default: str) -> Setting[str]:
 
 
 def rates_in(text: str) -> dict[str, float]:
-    pairs = (each.strip().rpartition("@") for each in re.split("[;；]", text) if each.strip())
+    pairs = [each.strip().rpartition("@") for each in re.split("[;；]", text) if each.strip()]
+    if not all(name for name, _at, _rate in pairs):
+        raise InputError("Write each as a name, @ and a rate, as in adam@0.5.")
     return {name.lower(): positive(rate) for name, _at, rate in pairs}
 
 
@@ -88,9 +94,7 @@ def rival_rates() -> Setting[str]:
 
     def read(text: str, e: Any) -> str:
         rates = {name: rate for name, rate in rates_in(text).items() if name in e.racers and name != e.chosen}
-        if "" in rates_in(text):
-            raise InputError("Write each as a name, @ and a rate, as in adam@0.5.")
-        found = {name: tuning.suited_rate(trial_of(e, name, 1, e.loss), e.window) for name in lacking_rates(e, rates)}
+        found = {name: tuning.racing_rate(trial_of(e, name, 1, e.loss), e.window) for name in lacking_rates(e, rates)}
         return spelt(rates | found)
 
     return Setting(read, depends_on=common.LOSS, temporary=True)
