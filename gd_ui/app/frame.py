@@ -12,6 +12,7 @@ from gd_ui.app.visit import Visit, current
 from gd_ui.app.widgets import Widgets
 from gd_ui.course import prose
 from gd_ui.lessons import LESSONS
+from gd_ui.lessons.table_lesson import TableLesson
 from gd_ui.settings.experiment import Problem
 from gd_ui.settings.values import Link
 from gd_ui.text import i18n
@@ -42,11 +43,12 @@ def frame(
         follow(visit, link)
     st.set_page_config(f"{_(title)} · Descent Lab", "📉", layout="wide")
     sheets = ["web/streamlit_private.css", "page.css", *["projector.css"] * visit.presenting]
+    sheets += ["embed.css"] * visit.embedded
     st.html(f"<style>{''.join(map(_file, sheets))}{prose.STYLE}{style}</style>")
     with st.container(horizontal=True, vertical_alignment="center", key="frame"):
         _tab(visit)
         if visit.greeted:
-            _header(visit)
+            (_embedded_header if visit.embedded else _header)(visit)
     framed = visit.manner
 
     # A new server knows none of the page's fragments until it has run the page. A browser that reconnects asks for
@@ -121,8 +123,23 @@ def _header(visit: Visit) -> None:
         if code != visit.reading:
             chosen = "" if code == i18n.best_match(st.context.locale) else code
             widgets.button(i18n.name_of(code), partial(setattr, visit, "language", chosen), key=f"language_{code}")
+    _share_button(visit)
+
+
+def _embedded_header(visit: Visit) -> None:
+    """The page around it has the navigation. `tab.js` points the link at the experiment on show."""
+    if issubclass(LESSONS.get(visit.address.page, object), TableLesson):
+        why = _(
+            "Browsers block uploads inside another site's page. To use your own table, open this lesson in a new tab."
+        )
+        st.popover(_("Your own data"), type="tertiary").write(why)
+    st.html(f'<a class="dl-new-tab" href="?" target="_blank" rel="noopener">{_("New tab ↗")}</a>', width="content")
+    _share_button(visit)
+
+
+def _share_button(visit: Visit) -> None:
     sharing = bool(st.session_state.get("sharing_open"))
-    widgets.button(_("Share"), partial(st.session_state.update, sharing_open=not sharing), key="share")
+    Widgets(visit).button(_("Share"), partial(st.session_state.update, sharing_open=not sharing), key="share")
 
 
 def report(problems: Mapping[str, Problem]) -> None:

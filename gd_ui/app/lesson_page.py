@@ -56,7 +56,7 @@ class LessonPage:
             return
 
         e = self.choices.experiment
-        calm = visit.presenting or e.is_challenge  # then the player is all there is
+        calm = visit.on_show or e.is_challenge  # then the player is all there is
         with heading:
             self._heading(e)
         with toolbar, st.container(horizontal=True, vertical_alignment="center"):
@@ -97,7 +97,7 @@ class LessonPage:
         language.set(visit.reading)
         status = connection.status | {
             "greeted": visit.greeted,
-            "presenting": visit.presenting,
+            "presenting": visit.on_show,
             "rejected": {name: problem.text for name, problem in self.choices.problems.items()},
             "keep": visit.to_keep | visit.experiments.to_keep(e.path) if visit.greeted else {},
         }
@@ -145,7 +145,7 @@ class LessonPage:
     # Above it
 
     def _heading(self, e: Lesson) -> None:
-        if self.visit.presenting:
+        if self.visit.on_show:
             return
         paths = [*LESSONS, "practice"]
         following = paths[paths.index(e.path) + 1]
@@ -166,7 +166,7 @@ class LessonPage:
                 self._landscapes(e)
                 self._box(e, Box("f"), placeholder=_("Type any formula"), width=195, label_visibility="collapsed")
             st.markdown(_typeset(cast(gd.Formula, e.loss)))
-        if isinstance(e, TableLesson) and e.made_up and not e.is_challenge:
+        if isinstance(e, TableLesson) and e.made_up and not e.is_challenge and not self.visit.embedded:
             data_menu(Editor(self.widgets, self.choices))
         for control in () if e.is_challenge else e.toolbar():
             self._control(e, control, 170)

@@ -30,10 +30,27 @@ function check({ key, target, isComposing }) {
   else setTimeout(() => button.click()); // after Streamlit has taken the typed text
 }
 
+/** An embedded lesson's link to itself, which is set as it is used. @param {Event} use */
+function aim({ target }) {
+  const link = /** @type {Element} */ (target).closest?.(".dl-new-tab");
+  if (link) link.setAttribute("href", `${location.pathname}${location.search.replace(/(?<=[?&])embed=\w*&?/, "")}`);
+}
+
+/** Browsers keep a frame in another site's page from the cookie that an upload needs. */
+function inAnotherSite() {
+  try {
+    return top?.location.hostname !== location.hostname;
+  } catch {
+    return true;
+  }
+}
+
 /** @param {any} component */
 export default function greet({ parentElement: host, data, setTriggerValue }) {
   document.documentElement.lang = data.language;
+  document.documentElement.toggleAttribute("data-in-another-site", inAnotherSite());
   document.addEventListener("click", copy);
+  for (const use of ["pointerdown", "click"]) document.addEventListener(use, aim, true);
   document.addEventListener("keydown", check, true);
   clearInterval(host.greeting);
   if (!data.hello) return;

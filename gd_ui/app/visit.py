@@ -38,6 +38,16 @@ class Visit:
         return self.kept is not None
 
     @property
+    def embedded(self) -> bool:
+        """In a frame of another page. Streamlit reads `embed=true`, and keeps it in the address."""
+        return bool(st.context.is_embedded)
+
+    @property
+    def on_show(self) -> bool:
+        """Then a lesson is its player alone, and a clicker steps the run."""
+        return self.presenting or self.embedded
+
+    @property
     def reading(self) -> str:
         return self.language or best_match(st.context.locale)
 

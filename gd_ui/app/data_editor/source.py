@@ -20,6 +20,13 @@ def draw(editor: Editor) -> None:
     receive = editor.widgets.callback(lambda key: _receive(editor, st.session_state[key]))
     label = _("Upload CSV, TSV or xlsx: up to {rows} rows and {size} MB", rows=f"{MAX_ROWS:,}", size=MAX_MB)
     st.file_uploader(label, key=f"file {page}", on_change=receive, args=(f"file {page}",))
+    with st.container(key="blocked_upload"):  # the style sheet shows it only there
+        st.info(
+            _(
+                "Browsers may block uploads inside another site's page."
+                " Paste the table, or open this lesson in a new tab."
+            )
+        )
     label = _("Or paste a table, then click outside the box")
     st.text_area(label, key=f"pasted {page}", persist_state="session", on_change=receive, args=(f"pasted {page}",))
     if brought.reading.columns and brought.set_aside:
