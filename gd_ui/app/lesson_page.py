@@ -151,6 +151,7 @@ class LessonPage:
         following = paths[paths.index(e.path) + 1]
         with st.container(horizontal=True, vertical_alignment="center"):
             st.title(_(e.question), anchor=False)
+            MethodControl(self.widgets, self.choices, self._change).draw()
             name = _(LESSONS[following].title) if following in LESSONS else _("Practice")
             st.page_link(
                 f"pages/{following}.py",
@@ -170,7 +171,8 @@ class LessonPage:
             data_menu(Editor(self.widgets, self.choices))
         for control in () if e.is_challenge else e.toolbar():
             self._control(e, control, 170)
-        MethodControl(self.widgets, self.choices, self._change).draw()
+        if self.visit.presenting:  # there is no heading to hold it
+            MethodControl(self.widgets, self.choices, self._change).draw()
         for name, notice in e.notices().items():
             reset = partial(self._change, {name: ""})
             self.widgets.button(f"{notice} ✕", reset, key=f"notice_{name}", disabled=e.is_challenge)
@@ -261,7 +263,7 @@ class LessonPage:
             case Picks():
                 self._picks(control)
             case Note():
-                with st.container(key="note"):
+                with st.container(key=f"note_{hash(control.text)}"):
                     paragraphs(control.text)
 
     def _picks(self, picks: Picks) -> None:

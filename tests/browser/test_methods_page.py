@@ -88,7 +88,7 @@ def test_runners_join_with_a_rate_that_suits_them_and_can_be_steered(visit):
     page = visit("optimizers")
     page.locator(".st-key-controls").get_by_text("Newton", exact=True).click()
     expect_link(page, rival_rates="newton@1")
-    expect(page.locator(".st-key-note")).to_contain_text("a maximum attracts it")
+    expect(page.locator(".st-key-controls")).to_contain_text("a maximum attracts it")
     newton = page.locator(".dl-runner", has_text="Newton")
     newton.hover()
     expect(page.locator("[data-panel=landscape] g[opacity='0.2']").first).to_be_attached()
