@@ -1,5 +1,5 @@
 /** The player: it picks a run and a step from what Python sent, and has every view draw them. */
-/** @import {Changes, Pointer, Run, Scene, State} from "./types.js" */
+/** @import {Changes, Pointer, Run, Scene, State, View} from "./types.js" */
 import { Arithmetic } from "./arithmetic.js";
 import { CardView, TabView } from "./cards.js";
 import { Chart } from "./chart.js";
@@ -45,6 +45,8 @@ export class Player {
   runs = {};
   /** @type {?Record<string, Run>} */
   pinned = null;
+  /** @type {View} what the charts were last drawn from */
+  view;
   /** @type {?(state: State) => void} called when the run, its verdict or the step on show changes */
   onchange = null;
   reported = "";
@@ -245,6 +247,7 @@ export class Player {
     const dial = scene.dial && { stop: this.dialStop, stops: scene.dial.stops.length + scene.dial.named.length };
     const pointed = this.pointed in runs ? this.pointed : "";
     const view = { runs, pinned, step: playback.step, hidden, pointed, dial };
+    this.view = view;
     for (const chart of this.charts.all) chart.draw(itemsOf(chart.panel.marks, view));
     this.report(state);
   }

@@ -26,13 +26,12 @@ export class Slide {
 
   /** @param {Player} player */
   constructor(player) {
-    const { scene, state, playback, runs, pinned, hidden } = player;
-    const dial = player.charts.all.flatMap(({ items }) => items)[0]?.dial;
+    const { scene, state, playback, view } = player;
     const theme = Object.assign(new Theme(player.announcer, 1.25), { font: FONT });
     this.values = scene.sliders.map(({ setting, label }) => `${label} = ${state.values[setting]}`);
     const { legend, top } = legendOf(player, theme);
     this.theme = theme;
-    this.view = { runs, pinned, step: playback.step, hidden, pointed: "", dial };
+    this.view = { ...view, pointed: "" };
     this.steps = playback.steps;
     this.counter = scene.words.counter;
     this.words = [text(scene.caption ?? "", MARGIN, 46, 26, ROOM, theme, "ink", 600), ...legend];
