@@ -92,7 +92,7 @@ def _scores(ball: Runner, view: ModelView) -> Panel:
             x, y = _fixed(label + np.linspace(-0.3, 0.3, len(own))), _predictions(part, part.data.inputs[own])
             marks += _moving_dots(ball, x, y, COLOURS[label], SHAPES[label], hollow=part is not view.training)
     name, labels = literal(data.y_name), [literal(each) for each in class_names(data)]
-    reach = 8 if (best := view.training.minimum) is None else np.abs(view.training.scores(best, data.x)).max()
+    reach = 8 if (best := view.training.minimum) is None else np.quantile(abs(view.training.scores(best, data.x)), 0.97)
     reach = float(np.clip(1.1 * reach, 5, 20))
     ticks = {"tickvals": [np.log(p / (1 - p)) for p in CHANCES], "ticktext": [f"{p:.0%}" for p in CHANCES]}
     x = figures.axis(_("{y}: actual", y=name), -0.5, 1.5, tickvals=[0, 1], ticktext=labels, showgrid=False)
@@ -135,7 +135,11 @@ def _predictions(f: gd.Fit, x: Array) -> dict[str, Array]:
 def _heights(view: ModelView) -> tuple[float, float]:
     y = np.concatenate([part.y for part, _colour in _parts(view)])
     low, high = float(y.min()), float(y.max())
-    return figures.padded(low, high, 0.25) if high > low else (low - max(abs(low), 1), high + max(abs(low), 1))
+    if high == low:
+        return low - max(abs(low), 1), high + max(abs(low), 1)
+    bottom, top = figures.padded(low, high, 0.25)
+    # Descent begins by predicting 0, which is shown if it is near.
+    return (-0.04 * top, top) if 0 < bottom < high - low else (bottom, top)
 
 
 def _some_rows(f: gd.Fit) -> Array:

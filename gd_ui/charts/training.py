@@ -62,5 +62,5 @@ def _loss_range(view: ModelView, start: Array) -> tuple[float, float]:
     """From the start and the best fit, so that it keeps still under both sliders."""
     fits, best = [f for f in (view.training, view.held_out) if f], view.training.minimum
     first = float(np.clip(np.nan_to_num(max(f.value(start) for f in fits), nan=1), 1e-100, 1e100))
-    last = [first / 100, 5 * first] if best is None else [float(f.value(best)) for f in fits]
+    last = [first / 100, 8 * first] if best is None else [float(f.value(best)) for f in fits]
     return max(min(*last, first) / 2, 1e-6 * first), 1.6 * max(first, min(max(last), 20 * first))

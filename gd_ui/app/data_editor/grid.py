@@ -22,7 +22,8 @@ def draw(editor: Editor) -> None:
     headings = {f"c{i}": st.column_config.NumberColumn(name) for i, name in enumerate((*data.x_names, y_name))}
     if len(cells) > MOST_EDITED:
         st.caption(_("The first {shown} rows of {rows}.", shown=PREVIEW, rows=f"{len(cells):,}"))
-        st.dataframe(dict(zip(headings, cells[:PREVIEW].T, strict=True)), column_config=headings, height=HEIGHT)
+        first = dict(zip(headings, cells[:PREVIEW].T, strict=True))
+        st.dataframe(first, column_config=headings, height=HEIGHT, hide_index=True)
     else:
         st.caption(_("Change any cell, or add a row at the bottom."))
         _editable(editor, brought.typed or cells.tolist(), headings)
