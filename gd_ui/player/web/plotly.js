@@ -30,6 +30,8 @@ export class Plot {
   node = make("div", { class: "dl-plot" });
   /** @type {any} the layout last given, before any zoom */
   layout = null;
+  /** @type {unknown} a promise, while Plotly is still drawing */
+  drawn = null;
 
   /** @param {() => void} moved the axes were zoomed or panned @param {() => void} redraw */
   constructor(moved, redraw) {
@@ -86,7 +88,7 @@ export class Plot {
     const { home, pan } = plotly().Icons;
     const resetButton = { name: "reset", title: words.reset, icon: home, click: this.reset };
     const panButton = { name: "pan", title: words.pan, icon: pan, attr: "dragmode", val: "pan", click: this.pan };
-    const drawn = plotly().react(this.node, data, layout, {
+    this.drawn = plotly().react(this.node, data, layout, {
       modeBarButtons: [layout.scene ? [resetButton] : ["zoomIn2d", "zoomOut2d", panButton, resetButton]],
       ...{ displaylogo: false, showSendToCloud: false, showTips: false, doubleClick: false },
       ...{ locale: "lab", locales: { lab: { dictionary: words } } },
@@ -95,7 +97,7 @@ export class Plot {
       this.node.removeListener(name, act);
       if (!layout.scene) this.node.on(name, act);
     }
-    await drawn;
+    await this.drawn;
     // Plotly's own turntable locks the camera for half a second after each drawing, and so all through a replay.
     const camera = this.solid?.camera;
     camera?.view.setMode("turntable");
@@ -122,7 +124,8 @@ export class Plot {
     return this.solid.glplot.canvas;
   }
 
-  destroy() {
+  async destroy() {
+    await this.drawn; // Plotly fails if its figure is taken away meanwhile
     const context = this.solid?.glplot?.gl;
     plotly()?.purge(this.node);
     context?.getExtension("WEBGL_lose_context")?.loseContext();
