@@ -125,6 +125,15 @@ def test_a_refusal_says_what_fits(query, cause):
     assert cause in str(problem.error)
 
 
+def test_newton_is_refused_where_it_would_hold_up_the_class():
+    table = gd.Dataset(np.random.RandomState(0).normal(size=(5000, 2)), np.arange(5000) % 2)
+    e = Network(link_from("data=file&hidden=8,8,8&optimizer=newton&rate=1"), table)
+    assert "fewer units or rows" in str(e.check()["optimizer"].error)
+    assert e.plan.plain
+    small = opened("optimizer=newton&rate=1")
+    assert small.plan.seconds(small.loss, len(small.stops)) < 2
+
+
 def test_a_smaller_network_forgets_a_weight_that_it_lacks_and_keeps_the_rate():
     choices = Choices(Network)
     choices.load(link_from("hidden=8&chain=1"))

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import gd_core as gd
-from gd_core.explore.advice import Adviser
+from gd_core.explore.advice import Adviser, Change
 from gd_core.explore.rounding import round_up
 from gd_core.explore.survey import Window
 from gd_core.objective import Array, Indices
@@ -35,9 +35,12 @@ class Training(Shaded):
 
     def cards(self, adviser: Adviser, brief: bool) -> list[Card]:
         runs = (self.batch[i] for i in self.which)
-        return [self._worded(card, run, brief) for card, run in zip(super().cards(adviser, brief), runs, strict=True)]
+        return [
+            self._worded(card, run, adviser, brief)
+            for card, run in zip(super().cards(adviser, brief), runs, strict=True)
+        ]
 
-    def _worded(self, card: Card, run: gd.Run, brief: bool) -> Card:
+    def _worded(self, card: Card, run: gd.Run, adviser: Adviser, brief: bool) -> Card:
         """With what can be said of a network, and of no other loss."""
         right, rows = self.net.correct(run.points[-1]) or (0, 0)
         if brief:
@@ -48,6 +51,8 @@ class Training(Shaded):
             return replace(card, advice=_("With no hidden layer, its boundary can only be a straight line."))
         if run.outcome in (gd.Outcome.CONVERGED, gd.Outcome.STUCK) and right < MOSTLY * rows and not card.advice:
             return replace(card, advice=_("Another start, or more units, may get more rows right."))
+        if (hint := adviser.hint(run)) and hint.change is Change.MORE_STEPS and self.net.hidden:
+            return replace(card, advice=_("More steps, more units or another start may get further."))
         return card
 
     @cached_property

@@ -14,9 +14,10 @@ JUDGING = 700  # a verdict tests the ground at about this many points
 def effort(f: gd.Objective, plan: Plan) -> float:
     """How many plain steps one step of this plan counts as. A line search is counted with all its trials.
 
-    The limits leave room for steps three times as dear as plain ones, such as Adam's.
+    The limits leave room for steps three times as dear as plain ones, such as Adam's. In a sweep, NumPy's
+    overhead no longer hides a dear step.
     """
-    return max(1, plan.seconds(f, 1, 1) / f.seconds(1, 1) / 3)
+    return max(1, *(plan.seconds(f, runs, 1) / f.seconds(runs, 1) / 3 for runs in (1, 3 * FEWEST_STOPS)))
 
 
 def most_steps(f: gd.Objective, balls: int, turns: float) -> int:

@@ -40,6 +40,7 @@ class Network(TableLesson):
     activation = common.choice(N_("Activation"), networks.ACTIVATIONS)
     rate = common.rate(lambda e: exact(e.first_rate()))
     steps = replace(common.steps(300), default=lambda e: str(min(300, e.most_steps)))
+    optimizer = networks.optimizer()
     batch = tables.batch()
     seed = common.seed()
     zeros = common.switch()
@@ -108,7 +109,7 @@ class Network(TableLesson):
     @property
     def stops(self) -> tuple[float, ...]:
         """As many rates as there is time and memory to train at."""
-        timely = limits.most_stops(self.loss, self.turns, round(self.steps * self.effort))
+        timely = limits.most_stops(self.loss, self.turns, self.steps, self.effort)
         roomy = MOST_NUMBERS // (self.steps * self.numbers_a_step)
         sendable = 33 if self.seeds else 49  # each comes with its pictures
         most = min(timely, roomy, sendable) if timely >= limits.FEWEST_STOPS else sendable
@@ -119,7 +120,7 @@ class Network(TableLesson):
         if self.plan.plain:
             return 1
         likely = (0.03, 0.1, 0.01, 0.3) if tuning.meaning(self.plan) == "length" else (1, 0.3, 3, 0.1)
-        timely = limits.most_stops(self.loss, 1, round(self.steps * self.effort))
+        timely = limits.most_stops(self.loss, 1, self.steps, self.effort)
         runs = sweeps.run(self.trial_from(self.seed, 1).vary("rate", likely[: max(timely, 1)]))
         return next((run for run in runs if run.outcome is gd.Outcome.CONVERGED), best_of(runs)).rate
 

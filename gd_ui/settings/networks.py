@@ -1,9 +1,14 @@
 """The settings that say which network is trained."""
 
 import re
+from dataclasses import replace
+from typing import Any
 
 import gd_core as gd
 from gd_core.fit.network import MAX_LAYERS, MAX_UNITS
+from gd_core.plan import Plan
+from gd_ui.compute import limits
+from gd_ui.settings.methods import WithMethod
 from gd_ui.settings.setting import Setting
 from gd_ui.settings.values import whole
 from gd_ui.text.i18n import N_, _
@@ -44,6 +49,19 @@ def widths(sizes: tuple[int, ...]) -> dict[str, str]:
     even = {spelt((units,) * len(sizes)): _("{count} units", count=units) for units in range(1, MAX_UNITS + 1)}
     uneven = {} if spelt(sizes) in even else {spelt(sizes): _("{count} units", count=" + ".join(map(str, sizes)))}
     return uneven | even | {spelt((1,) * len(sizes)): _("1 unit")}
+
+
+def optimizer() -> Setting[str]:
+    """Newton's method needs a gradient for every weight at every step, which a large network cannot afford."""
+    usual = WithMethod.settings["optimizer"]
+
+    def read(text: str, e: Any) -> str:
+        name: str = usual.read(text, e)
+        if name == "newton" and Plan(10, optimizer=gd.Newton()).seconds(e.loss, 1) > limits.RUN_SECONDS:
+            raise gd.InputError("Newton's method is too much work here. Use fewer units or rows, or another method.")
+        return name
+
+    return replace(usual, read=read)
 
 
 def weight() -> Setting[int]:

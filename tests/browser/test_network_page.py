@@ -2,7 +2,7 @@ import subprocess
 import sys
 
 import numpy as np
-from hands import card, download, expect_link, frame, hold, link, settle, tool, unfold
+from hands import card, download, expect_link, frame, hold, link, settle, unfold
 from playwright.sync_api import expect
 
 from gd_ui.lessons.network import Network
@@ -54,7 +54,8 @@ def test_the_trained_network_follows_the_hand_and_can_be_played_and_taken_home(v
     saved, cured = tmp_path / "network.html", link(page)["rate"]
     download(page, "Animation (HTML)").save_as(saved)
 
-    tool(page, "Hide the outcome").click()
+    page.get_by_role("button", name="More tools").click()
+    page.get_by_role("button", name="Hide the outcome").click()
     hold(page, 0.6)
     expect_shading(page, cured, 0)
     page.mouse.up()
