@@ -26,7 +26,7 @@ def read_workbook(content: bytes) -> Rows:
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         wanted = (SheetTypeEnum.WorkSheet, SheetVisibleEnum.Visible)
         for name in [sheet.name for sheet in book.sheets_metadata if (sheet.typ, sheet.visible) == wanted][:MAX_SHEETS]:
-            values = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            values = book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
             rows = collect([spell(v) if isinstance(v, float) else str(v) for v in row] for row in values) or rows
             if sum(any(map(readings, row)) for row in islice(rows.values(), SAMPLE) if extent(row) > 1) > 1:
                 break

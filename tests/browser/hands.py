@@ -88,7 +88,7 @@ def go(page, name):
 
 def tool(page, name):
     """A button in the player's menu, which this opens."""
-    page.locator(".dl-player").get_by_role("button", name="More", exact=True).click()
+    page.locator(".dl-player").get_by_role("button", name="More tools").click()
     return page.get_by_role("button", name=name)
 
 
