@@ -12,12 +12,16 @@ compute    sweeps, limits on work, caches
 text       translations, numbers, verdicts in words
 """
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from gd_ui.export.notebook import animate
 
 __all__ = ["animate"]
+
+PACKAGE = Path(__file__).parent
+SITE = PACKAGE / "site" if (PACKAGE / "site").is_dir() else PACKAGE.parent  # has app.py, in a wheel or a checkout
 
 
 def __getattr__(name: str) -> object:

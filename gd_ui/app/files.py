@@ -21,8 +21,6 @@ from gd_ui.app.streamlit_private import static_files
 
 TYPES = {".js": "text/javascript; charset=utf-8", ".css": "text/css; charset=utf-8"}
 PLOTLY = player.PLOTLY / "plotly.min.js"
-# Without this hint, Chromium compiles Plotly's functions as they are called, and the page stands still meanwhile.
-COMPILE_IN_BACKGROUND = b"//# allFunctionsCalledOnLoad\n"
 
 _kept: dict[Path, bytes] = {}
 
@@ -45,7 +43,7 @@ def folder() -> str:
 
 @cached(_kept, key=lambda path: path, condition=Condition())
 def compressed(path: Path) -> bytes:
-    return gzip.compress(COMPILE_IN_BACKGROUND * (path == PLOTLY) + path.read_bytes(), 6, mtime=0)
+    return gzip.compress(player.COMPILE_IN_BACKGROUND * (path == PLOTLY) + path.read_bytes(), 6, mtime=0)
 
 
 def _find(address: str) -> Path | None:

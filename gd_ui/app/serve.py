@@ -2,13 +2,13 @@
 
 import sys
 from importlib import import_module
-from pathlib import Path
 
 import streamlit as st
 
+from gd_ui import SITE
 from gd_ui.app import startup, streamlit_private
 
-COMMANDS: dict[str, str] = {}  # each names a module that has `main(arguments)`
+COMMANDS = {"export": "gd_ui.export.book"}  # each names a module that has `main(arguments)`
 
 
 def main() -> None:
@@ -16,9 +16,7 @@ def main() -> None:
     if arguments and arguments[0] in COMMANDS:
         import_module(COMMANDS[arguments[0]]).main(arguments[1:])
         return
-    package = Path(__file__).parents[1]
-    site = package / "site" if (package / "site").is_dir() else package.parent  # a wheel, or a checkout
-    streamlit_private.run(site / "app.py", arguments, when_listening=_begin)
+    streamlit_private.run(SITE / "app.py", arguments, when_listening=_begin)
 
 
 def _begin() -> None:

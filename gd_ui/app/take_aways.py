@@ -7,11 +7,11 @@ import streamlit as st
 from gd_ui.app import jobs, workers
 from gd_ui.app.widgets import Widgets
 from gd_ui.export.animation import animation
+from gd_ui.export.standalone import themes_from
 from gd_ui.lessons import Lesson
 from gd_ui.text.i18n import _, language
 
 SHOWN_ROWS = 500
-COLOURS = ("text", "background", "primary", "red", "yellow", "green", "blue", "gray")
 
 
 def table(widgets: Widgets, e: Lesson) -> None:
@@ -38,7 +38,7 @@ def downloads(widgets: Widgets, e: Lesson) -> None:
         st.download_button(label, in_language, f"{e.path}.{suffix}", kind, on_click="ignore")
 
     def page() -> str:
-        return animation(workers.run(jobs.recording, e, heavy=heavy), _themes())
+        return animation(workers.run(jobs.recording, e, heavy=heavy), themes_from(st.get_option))
 
     if not fit_one_file:
         st.caption(_("These runs are too long for one file, so the CSV file holds only the chosen one."))
@@ -59,10 +59,3 @@ def _choose_run(widgets: Widgets, key: str, label: str, names: list[str], name: 
         widgets.select(
             f"{key} {names}", label, options, name, lambda new: st.session_state.update(chosen_run=new), width=260
         )
-
-
-def _themes() -> dict[str, str]:
-    return {
-        theme: "".join(f"--st-{name}-color:{st.get_option(f'theme.{theme}.{name}Color')};" for name in COLOURS)
-        for theme in ("light", "dark")
-    }

@@ -33,7 +33,7 @@ class Reader {
 
   /** @param {Uint8Array} bytes */
   receive(bytes) {
-    const { outline, screens } = this.unpack(bytes);
+    const { outline = this.outline, screens } = this.unpack(bytes);
     if (outline.language !== this.outline.language) this.screens.clear();
     this.outline = outline;
     for (const [key, screen] of Object.entries(screens)) this.screens.set(key, screen);
