@@ -34,8 +34,10 @@ def main(arguments: list[str]) -> None:
     parser.add_argument("--app", type=_address, metavar="ADDRESS", help="a live Descent Lab, for lessons and practice")
     parser.add_argument("--chapters", type=int, nargs="+", default=[], metavar="NUMBER", help="only these chapters")
     given = parser.parse_args(arguments)
-    if unknown := set(given.chapters) - course("en").chapters.keys():
-        parser.error(f"There is no chapter {min(unknown)}. There are: {', '.join(map(str, course('en').chapters))}.")
+    whole = course("en")
+    if unknown := set(given.chapters) - whole.chapters.keys():
+        cause = f"There is no chapter {min(unknown)}. There are: {', '.join(map(str, whole.chapters))}."
+        parser.error("\n".join([cause, *map(str, whole.mistakes)]))
     courses = {code: _only(given.chapters, course(code)) for code in LANGUAGES}
     folder = given.folder.expanduser().absolute()
     try:
@@ -72,10 +74,7 @@ def write(folder: Path, courses: Mapping[str, Course], app: str = "") -> list[st
     screens = copy_context().run(_screens, courses)
     files = _files(courses, screens, app)
     own_files.write({folder / name: text for name, text in files.items()}, list((folder / PARTS).glob("*.js")))
-
-    unread = [str(mistake) for each in courses.values() for mistake in each.mistakes]
-    shown = [_mistake_in(screen) for each in screens.values() for screen in each.values()]
-    return list(dict.fromkeys(filter(None, unread + shown)))
+    return _mistakes(courses, screens)
 
 
 def _screens(courses: Mapping[str, Course]) -> dict[str, Screens]:
@@ -94,8 +93,15 @@ def _screens(courses: Mapping[str, Course]) -> dict[str, Screens]:
     return screens
 
 
-def _mistake_in(screen: bytes) -> str:
-    return str(packing.unpack(packing.unpack(screen)["scene"].tobytes()).get("mistake", ""))
+def _mistakes(courses: Mapping[str, Course], screens: Mapping[str, Screens]) -> list[str]:
+    """Each once, although a chapter with no translation is in the book twice."""
+    found: dict[object, str] = {}
+    for code, each in courses.items():
+        found |= {mistake.path: str(mistake) for mistake in each.mistakes}
+        for key, (chapter, _screen) in pages.places(each).items():
+            if mistake := packing.unpack(packing.unpack(screens[code][key])["scene"].tobytes()).get("mistake"):
+                found.setdefault((chapter.path, key), mistake)
+    return list(found.values())
 
 
 def _files(courses: Mapping[str, Course], screens: Mapping[str, Screens], app: str) -> dict[str, str]:

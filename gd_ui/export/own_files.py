@@ -1,6 +1,6 @@
 """Writes into a folder that may hold other people's files, and touches none of theirs.
 
-Each of our files ends with a digest of the rest of it. One that has been edited since is no longer ours.
+Each of our files ends with a digest of its name and text. One that has been edited or renamed is no longer ours.
 """
 
 from collections.abc import Collection, Iterable, Mapping
@@ -20,7 +20,7 @@ def is_ours(path: Path) -> bool:
         return False
     text = path.read_text("utf-8", errors="replace")  # with line ends as we wrote them, whatever Git made of them
     body = text[: -len(SIGNATURE.format(digest("")))]
-    return text == body + SIGNATURE.format(digest(body))
+    return text == body + SIGNATURE.format(digest(path.name + body))
 
 
 def make_room(paths: Collection[Path]) -> None:
@@ -38,7 +38,7 @@ def write(files: Mapping[Path, str], earlier: Iterable[Path]) -> None:
     for path, text in files.items():
         draft = path.with_name(f".{uuid4()}")  # half a file would not be known as ours
         try:
-            draft.write_text(text + SIGNATURE.format(digest(text)), "utf-8")
+            draft.write_text(text + SIGNATURE.format(digest(path.name + text)), "utf-8")
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)

@@ -3,7 +3,6 @@
 from importlib.util import find_spec
 from pathlib import Path
 
-WEB = Path(__file__).parent / "web"
 PLOTLY = Path(find_spec("plotly").origin or "").parent / "package_data"  # type: ignore[union-attr]
 # Without this hint, Chromium compiles Plotly's functions as they are called, and the page stands still meanwhile.
 COMPILE_IN_BACKGROUND = b"//# allFunctionsCalledOnLoad\n"

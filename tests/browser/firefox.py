@@ -4,7 +4,6 @@ import contextlib
 import json
 import shutil
 import subprocess
-
 from itertools import count
 from threading import Thread
 

@@ -124,8 +124,9 @@ def test_a_student_reads_the_whole_book(site, request, program, source):
     find(".dl-stage .xtick")
     tab.drag(along(".dl-rail input", 0.02), along(".dl-rail input", 0.98))
     find(".dl-card[data-tone=diverged]")
-    click(".dl-playback .dl-play")
-    find(".dl-play[data-playing=true]")
+    for button, step in (("back", 2), ("play", 3)):
+        click(f".dl-playback .dl-{button}")
+        find(f".dl-scrub[aria-valuetext^='Step {step}']")
 
 
 def test_links_lead_to_the_app_or_are_left_out(site, page):

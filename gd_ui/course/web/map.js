@@ -2,7 +2,7 @@
 /** @import {Chapter, Outline} from "./types.js" */
 /** @import {Progress} from "./progress.js" */
 import { element, filled, link, marked } from "./elements.js";
-import { addressOf, asked, keyOf, placesOf } from "./places.js";
+import { addressOf, asked, keyOf, placesOf, withLinks } from "./places.js";
 
 /** One dot for each screen of a chapter. @param {Chapter} chapter @param {Progress} progress */
 export function dots({ number, screens }, progress) {
@@ -30,7 +30,7 @@ export function mapOf(outline, progress) {
       done ? "dl-done" : "",
       element("span", "dl-number", String(chapter.number)),
       link("", addressOf({ chapter: chapter.number, screen: 1 }), marked("span", "", chapter.title)),
-      marked("p", "", chapter.summary),
+      withLinks(marked("p", "", chapter.summary), outline),
       dots(chapter, progress),
     );
   });

@@ -28,3 +28,18 @@ export function addressOf(place) {
 export function inApp(path, { app, language }) {
   return { href: `${app}${path}${path.includes("?") ? "&" : "?"}lang=${language}`, target: "_blank" };
 }
+
+/** A chapter's links lead within the course, or to the app. With no app, only their words are left.
+ * @param {any} node @param {Outline} outline */
+export function withLinks(node, outline) {
+  for (const anchor of node.querySelectorAll('a[href^="/"]')) {
+    const [href, alone] = [anchor.getAttribute("href"), anchor.parentNode.childNodes.length === 1];
+    const [path, query] = href.split("?");
+    const { chapter, screen = 1 } = /** @type {any} */ (Object.fromEntries(new URLSearchParams(query)));
+    anchor.className = alone ? "dl-action" : "";
+    if (path === "/course") anchor.href = addressOf(chapter && { chapter, screen });
+    else if (outline.app) Object.assign(anchor, inApp(href, outline));
+    else anchor.replaceWith(...(alone ? [] : anchor.childNodes));
+  }
+  return node;
+}

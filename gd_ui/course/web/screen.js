@@ -2,7 +2,7 @@
 /** @import {Block, Outline, Screen} from "./types.js" */
 import { button, element, marked } from "./elements.js";
 import { Figure } from "./figure.js";
-import { inApp } from "./places.js";
+import { withLinks } from "./places.js";
 
 export class ScreenView {
   text = element("div", "dl-text");
@@ -36,18 +36,16 @@ export class ScreenView {
     return this.questions[this.answers.length]?.answers.some(({ step }) => step) ?? false;
   }
 
+  /** @param {string} html */
+  prose(html) {
+    return withLinks(marked("div", "", html), this.outline);
+  }
+
   unfold() {
     this.open = null;
     while (!this.open && this.unfolded < this.screen.blocks.length) {
       const block = this.screen.blocks[this.unfolded++];
-      const node = block.kind === "prose" ? marked("div", "", block.text) : this.question(block);
-      for (const anchor of node.querySelectorAll('a[href^="/"]')) {
-        const alone = anchor.parentNode.childNodes.length === 1;
-        anchor.className = alone ? "dl-action" : "";
-        if (this.outline.app) Object.assign(anchor, inApp(anchor.getAttribute("href"), this.outline));
-        else anchor.replaceWith(alone ? "" : anchor.textContent);
-      }
-      this.text.append(node);
+      this.text.append(block.kind === "prose" ? this.prose(block.text) : this.question(block));
     }
     this.node.dataset.finished = !this.open;
   }
@@ -62,7 +60,7 @@ export class ScreenView {
         ? block.answers.map(({ text }, i) => button("dl-choice", () => this.answer(i), marked("span", "", text)))
         : [button("dl-help", () => this.demonstrate(block), words.demonstrate)];
     const node = element("section", `dl-question dl-${block.kind}`, element("h2", "", words[block.kind]));
-    node.append(marked("div", "", block.text), ...actions, reply);
+    node.append(this.prose(block.text), ...actions, reply);
     const given = this.answers[this.questions.indexOf(block)];
     const question = { block, node, reply, setting: this.figure?.setting };
     if (given === undefined) this.open = question;
@@ -88,7 +86,7 @@ export class ScreenView {
       choice.classList.toggle("dl-right", block.answers[i].right);
     });
     const verdict = block.kind === "task" ? words.met : right ? words.right : words.wrong;
-    reply.replaceChildren(element("strong", "", verdict), marked("div", "", text));
+    reply.replaceChildren(element("strong", "", verdict), this.prose(text));
   }
 
   /** @param {number} given */
@@ -116,7 +114,7 @@ export class ScreenView {
     if (open.block.answers[given]?.right) return this.answer(given);
     if (open.setting === figure.setting) return;
     open.setting = figure.setting;
-    open.reply.replaceChildren(marked("div", "", open.block.answers[given]?.reply ?? ""));
+    open.reply.replaceChildren(this.prose(open.block.answers[given]?.reply ?? ""));
     open.reply.scrollIntoView({ block: "nearest" });
   }
 
