@@ -99,6 +99,17 @@ def test_a_scene_stays_within_400_kb(query):
     assert len(jobs.picture(e, jobs.NO_SERVER, set(), False)[0]) < 390_000  # which leaves room for more rows
 
 
+def test_the_chapter_is_right_that_more_units_help():
+    def ends(query, starts, rates):
+        net = opened(query).loss
+        return gd.descend_many(net, [net.initial(seed) for seed in starts], rates, 300)
+
+    few, many = (sum(right(run) < 190 for run in ends(f"data=moons&hidden={n}", range(1, 9), 2)) for n in (3, 8))
+    assert many < few
+    narrow = ends("data=spiral&hidden=4", [1], (0.1, 0.2, 0.3, 0.5, 1, 2, 3, 5, 10, 20))
+    assert gd.Outcome.CONVERGED not in {run.outcome for run in narrow}
+
+
 def test_a_table_in_real_units_learns_as_it_opens():
     x = np.random.RandomState(0).normal([170, 30_000], [10, 9000], (80, 2))
     table = gd.Dataset(x, np.hypot(*((x - [170, 30_000]) / [10, 9000]).T) < 1)

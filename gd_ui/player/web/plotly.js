@@ -9,7 +9,7 @@ const STYLE = `
 .dl-sketch ~ .dl-plot :is(.overplot, .gridlayer) { display: none; }
 [data-pointer="true"] .nsewdrag { cursor: crosshair; }
 .dl-plot .gl-container canvas { cursor: grab; }
-[data-without~="zoom"] .modebar { display: none; }
+:is([data-without~="zoom"], [data-panel="diagram"], [data-panel="chain"]) .modebar { display: none; }
 @media (width < 720px) { .dl-plot .modebar { display: none; } }`;
 document.head.append(make("style", {}, STYLE));
 
