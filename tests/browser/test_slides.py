@@ -57,15 +57,15 @@ def test_a_video_plays_the_run_from_its_start_to_its_end(visit):
 
 @pytest.mark.parametrize(
     ("path", "formula"),
-    [("surfaces?f=x^2%2B3y^2&solid=1", "x^2+3y^2"), ("local_minima?f=(x^2-1)^2%2By^2&steps=30", "(x^2-1)^2+y^2")],
+    [("surfaces?f=x^2%2B3y^2&solid=1", "x^2+3y^2"), ("local_minima?f=(x^2-1)^2%2By^2&steps=100", "(x^2-1)^2+y^2")],
     ids=["3-D", "basins"],
 )
 def test_a_drawing_needs_nothing_of_the_page(visit, path, formula):
-    page = visit(f"{path}&rate=0.02")
+    page = visit(f"{path}&rate=0.05")
     source = saved(page, "Save SVG").read_text("utf-8")
     drawing = ElementTree.fromstring(source)
     words = " ".join(text for node in drawing.iter(f"{SVG}text") for text in node.itertext())
-    for wanted in (formula, "Learning rate = 0.02", *page.locator("figcaption b").all_inner_texts()):
+    for wanted in (formula, "Learning rate = 0.05", *page.locator("figcaption b").all_inner_texts()):
         assert wanted in words
     assert not re.findall(r"""var\(|currentcolor|color\(|rgba\(|Source Sans|url\((?!['"]?#)""", source, re.IGNORECASE)
     (image,) = drawing.iter(f"{SVG}image")
