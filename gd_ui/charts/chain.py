@@ -7,8 +7,8 @@ import numpy as np
 import gd_core as gd
 from gd_core.objective import Array
 from gd_ui.charts import figures
+from gd_ui.charts.networks import Training
 from gd_ui.charts.scene import Mark, Panel, Runner
-from gd_ui.charts.trained import Training
 from gd_ui.text.i18n import N_, _
 
 LINES = {  # a column, and what it is

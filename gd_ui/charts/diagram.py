@@ -37,12 +37,13 @@ def diagram(runner: Runner, net: gd.Network, chosen: int | None = None) -> Panel
     squares = _squares(net)
     lines = [_line(squares, layer, unit, source) for layer, unit, source in net.places if source is not None]
     line_ends, corners = (np.round(boxes, 4).ravel().tolist() for boxes in (lines, np.concatenate(squares[:-1])))
+    left, right, bottom, top = squares[-1][0].tolist()
     marks = [
         Mark(
             runner.id, "links", "weights", "weights", box=line_ends, palette=COLOURS, width=min(24 / max(net.sizes), 5)
         ),
         Mark(runner.id, "shading", "units", "1", box=corners, palette=COLOURS, ramp=EVENLY, opacity=0.75),
-        replace(shading(runner, squares[-1].reshape(2, 2).tolist()), width=None, opacity=0.75),
+        replace(shading(runner, ((left, right), (bottom, top))), width=None, opacity=0.75),
     ]
     hint = _("A square is what one unit sees. A line is a weight.")
     if chosen is not None:

@@ -11,8 +11,8 @@ from gd_core.explore.survey import Window
 from gd_ui.charts import chain
 from gd_ui.charts.boundary import boundary, plane_of, row_dots
 from gd_ui.charts.diagram import diagram
+from gd_ui.charts.networks import OneOfSeveral, Training, loss_curves, side_by_side
 from gd_ui.charts.scene import Panel, Runner, Scene, Slider
-from gd_ui.charts.trained import OneOfSeveral, Training, loss_curves, side_by_side
 from gd_ui.compute import limits, survey, sweeps, tuning
 from gd_ui.compute.sweeps import Trial
 from gd_ui.lessons.lesson import Box, Button, Control, Example, Menu

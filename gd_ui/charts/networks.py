@@ -88,7 +88,7 @@ class OneOfSeveral(Training):
 def loss_curves(runners: Sequence[Runner], *, log: bool) -> Panel:
     """The axis is set by the start and not by the runs, so it keeps still while the rate is dragged."""
     first = max(float(runner.trial.f.value(runner.trial.starts[0])) for runner in runners)
-    ends = (1e-4, 100) if log else figures.padded(0, round_up(1.3 * first, (1, 1.2, 1.5, 2, 3, 5, 7)), 0.03)
+    low, high = (1e-4, 100) if log else figures.padded(0, round_up(1.3 * first, (1, 1.2, 1.5, 2, 3, 5, 7)), 0.03)
     marks = [
         mark
         for runner in runners
@@ -98,7 +98,7 @@ def loss_curves(runners: Sequence[Runner], *, log: bool) -> Panel:
             Mark(runner.id, "ball", "step", "loss", size=13),
         )
     ]
-    figure = figures.over_time(_("Loss J"), runners[0].trial.plan.steps, *ends, log=log)
+    figure = figures.over_time(_("Loss J"), runners[0].trial.plan.steps, low, high, log=log)
     return Panel("losses", _("Loss at each step"), figure, marks, weight=0.85)
 
 
