@@ -8,6 +8,7 @@ import pytest
 
 import gd_core as gd
 from gd_core.explore.plane import Plane
+from gd_ui.app import jobs
 from gd_ui.app.uploads import Upload
 from gd_ui.charts.packing import unpack
 from gd_ui.lessons import LESSONS
@@ -178,7 +179,10 @@ def test_names_and_labels_come_through_a_link_and_the_tab(labels, positive):
 
 
 def test_made_up_tables_never_change():
-    assert sha256(repr([tables.spelt(each.make()) for each in TABLES.values()]).encode()).hexdigest()[:12] == "956fbfdf67b6"
+    assert (
+        sha256(repr([tables.spelt(each.make()) for each in TABLES.values()]).encode()).hexdigest()[:12]
+        == "956fbfdf67b6"
+    )
 
 
 def test_practice_on_models_is_right_and_its_links_never_change():
@@ -191,3 +195,10 @@ def test_practice_on_models_is_right_and_its_links_never_change():
     facts = [(q.setup.link, [float(blank.answer) for blank in q.blanks]) for each in sets for q in each]
     assert sha256(repr(facts).encode()).hexdigest()[:12] == "c85297568430"
     assert paper.worksheet(Set(0, "models"), "en").count('role="img"') >= 4
+
+
+def test_many_weights_keep_a_scene_small_and_a_costly_run_has_no_ridge_sweep():
+    e = opened("data=flats&standardise=1&degree=9&steps=20")
+    assert len(jobs.picture(e, jobs.NO_SERVER, set(), False)[0]) < 400_000
+    assert not opened("data=flats&standardise=1&degree=9&steps=600&rate=0.01").scene().sliders[1].sweeps["ball"]
+    assert "at most" in str(Regression(link_from("data=flats&degree=9&steps=20000&rate=1")).check()["steps"].error)

@@ -1,5 +1,6 @@
 """From a column of cells to numbers. What could mean two things is refused, with both meanings."""
 
+import re
 from collections.abc import Iterable
 from itertools import chain
 
@@ -12,11 +13,14 @@ from gd_core.errors import DataError
 from gd_core.objective import Array
 
 MAX_MAGNITUDE = 1e15
+_DIGITS = re.compile(r"-?[0-9]{1,15}(\.[0-9]+)?")
 
 
 def numbers(table: Table, name: str) -> Array:
     """The column's values, or an error that names the first cell that has none."""
     cells = table.column(name)
+    if _plainly_written(cells):  # as most columns are, and NumPy reads those much faster
+        return np.array(cells, dtype=float)
     options = [readings(cell) for cell in cells]
     # Whether 1,234 has a decimal comma is told by its column, failing that by the table or by its separator.
     marks = _marks(options) or _marks(map(readings, chain(*table.rows[:SAMPLE])))
@@ -43,6 +47,13 @@ def numbers(table: Table, name: str) -> Array:
             )
         values.append(value)
     return np.array(values)
+
+
+def _plainly_written(cells: list[str]) -> bool:
+    """Whether all are whole numbers, or decimals of which one shows that a point does not part thousands."""
+    if not all(map(_DIGITS.fullmatch, cells)):
+        return False
+    return not any("." in cell for cell in cells) or any(len(readings(cell)) == 1 for cell in cells)
 
 
 def _decimal_mark(cell: str, marks: set[str], separator: str) -> str | None:

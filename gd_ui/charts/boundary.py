@@ -90,7 +90,7 @@ class Shaded(Columns):
 
     @property
     def shades(self) -> NDArray[np.uint8]:
-        return as_bytes(self.scores / self.deepest[..., None])
+        return as_bytes(self.scores / self.deepest[..., None].clip(1e-300))  # at weights of 0, all scores are 0
 
     @property
     def contrast(self) -> Array:

@@ -1,7 +1,7 @@
 """The cards of a regression, which name the model that a run ends on."""
 
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from typing import cast
 
 import numpy as np
@@ -17,7 +17,7 @@ TERMS_IN_A_DRAG = 20  # the whole equation comes when the slider is let go
 
 
 class Fitted(Columns):
-    @property
+    @cached_property
     def fits(self) -> list[gd.Fit]:
         """Each run's loss. They differ along the slider of a penalty."""
         return [cast(gd.Fit, self.batch[i].f) for i in self.which]

@@ -31,7 +31,7 @@ class ModelView:
     def __call__(self, batch: gd.Batch, which: Indices, balls: int, window: Window, most: int) -> "ModelColumns":
         f = self.training
         numbers = 6 + len(f.variables) + CURVE_POINTS * (f.classifies and len(self.ranges) == 1)
-        frames = min(most, max(MOST_NUMBERS // (numbers * (len(which) + 1)), 12))
+        frames = min(most, max(MOST_NUMBERS // (numbers * (len(which) + 1)), 8))
         kind = BoundaryColumns if f.classifies and len(self.ranges) == 2 else ModelColumns
         columns = kind(batch, which, balls, window, frames)
         columns.view = self
@@ -49,7 +49,9 @@ class ModelColumns(Fitted):
 
     @cached_property
     def training_loss(self) -> Array:
-        return self.view.training.value(self.θ)
+        """The run has recorded it, but for the penalty."""
+        penalties = np.array([f.penalties for f in self.fits])
+        return np.asarray(self.loss - (penalties * self.θ**2).sum(axis=-1) / 2)
 
     @cached_property
     def held_out_loss(self) -> Array:

@@ -20,15 +20,20 @@ def effort(f: gd.Objective, plan: Plan) -> float:
     return max(1, *(plan.seconds(f, runs, 1) / f.seconds(runs, 1) / 3 for runs in (1, 3 * FEWEST_STOPS)))
 
 
+def _most_points(f: gd.Objective) -> float:
+    """A batch must fit its cache, so a regression with many weights gets fewer. A network's lesson sets its own."""
+    return MOST_POINTS / max(len(f.variables) / 2, 1) if f.searchable else MOST_POINTS
+
+
 def most_steps(f: gd.Objective, balls: int, turns: float) -> int:
-    most = min(RUN_SECONDS / (turns * f.seconds(balls, 1)), MOST_POINTS / balls, MAX_STEPS)
+    most = min(RUN_SECONDS / (turns * f.seconds(balls, 1)), _most_points(f) / balls, MAX_STEPS)
     return max(int(float(f"{most * 0.96:.2g}")), 10) if most < MAX_STEPS else MAX_STEPS
 
 
 def most_stops(f: gd.Objective, balls: int, steps: int, effort: float = 1) -> int:
     work = int(effort * steps) + (JUDGING if f.searchable and not f.convex else 0)
     each = f.seconds(balls + 1, work) - f.seconds(1, work)
-    return int(min(SWEEP_SECONDS / each, MOST_POINTS / (balls * steps)))
+    return int(min(SWEEP_SECONDS / each, _most_points(f) / (balls * steps)))
 
 
 def most_sweeps(f: gd.Objective, runs: int, plan: Plan) -> int:
@@ -41,8 +46,8 @@ def is_heavy(f: gd.Objective, steps: int, turns: float) -> bool:
     return f.seconds(100, int(turns * steps) + JUDGING) > LIGHT_SECONDS
 
 
-def default_steps(f: gd.Objective, most: int, usual: int) -> int:
-    """The lesson's usual number, or fewer if that would leave no time for a live slider."""
+def default_steps(f: gd.Objective, most: int, usual: int, sliders: int = 1) -> int:
+    """The lesson's usual number, or fewer if that would leave no time for its live sliders."""
     options = [usual, *(steps for steps in (2000, 1000, 500, 200, 100, 50, 20) if steps < usual)]
-    fitting = (n for n in options if n <= most and most_stops(f, 1, n) >= 2 * FEWEST_STOPS)
+    fitting = (n for n in options if n <= most and most_stops(f, 1, n) >= 2 * sliders * FEWEST_STOPS)
     return next(fitting, min(options[-1], most))

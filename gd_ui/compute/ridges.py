@@ -11,6 +11,8 @@ from gd_core.objective import Array
 from gd_ui.compute import limits
 from gd_ui.compute.sweeps import Sweep, Trial
 
+MOST_WEIGHTS = 2400  # stops × weights
+
 
 @dataclass(frozen=True, eq=False)
 class RidgeSweep(Sweep):
@@ -21,19 +23,28 @@ class RidgeSweep(Sweep):
         return super().key, self.ridges
 
 
-def ridge_sweep(trial: Trial) -> RidgeSweep:
-    f = cast(gd.Fit, trial.f).with_ridge(0)  # so that it is the same sweep wherever the slider stands
-    ridges = _stops(len(f.y), limits.most_stops(f, 2, trial.plan.steps))
-    descend = partial(_descend, f, ridges, **trial.descend.keywords)
-    return RidgeSweep(descend, (trial.starts,), (trial.rate,), ridges)
+def most_stops(trial: Trial) -> int:
+    """Of each of a regression's two sliders. They share the time of one, and the weights of every stop must be sent."""
+    f, plan = trial.f, trial.plan
+    timely = limits.most_stops(f, 1, plan.steps, 4 * limits.effort(f, plan))  # half is left for minima and contours
+    return max(min(timely, MOST_WEIGHTS // len(f.variables), 64), limits.FEWEST_STOPS)
+
+
+def ridge_stops(trial: Trial) -> tuple[float, ...]:
+    """From no penalty to one that outweighs the rows, in as many round values as there is time for."""
+    high = round_up(len(cast(gd.Fit, trial.f).y), (1, 3))
+    choices = [log_stops(high / 1e4, high, digits) for digits in ((1, 1.5, 2, 3, 5, 7), (1, 2, 5), (1, 3))]
+    return 0, *next((stops for stops in choices if len(stops) < most_stops(trial)), choices[-1])
+
+
+def ridge_sweeps(trial: Trial) -> list[Sweep]:
+    """One, or none if the run is too costly. The slider then asks the server as it moves."""
+    f, plan = cast(gd.Fit, trial.f).with_ridge(0), trial.plan  # so it is the same sweep wherever the slider stands
+    if limits.most_stops(f, 1, plan.steps, limits.effort(f, plan)) < limits.FEWEST_STOPS:
+        return []
+    ridges = ridge_stops(trial)
+    return [RidgeSweep(partial(_descend, f, ridges, **trial.descend.keywords), (trial.starts,), (trial.rate,), ridges)]
 
 
 def _descend(f: gd.Fit, ridges: tuple[float, ...], starts: Array, rates: Array, **plan: Any) -> gd.Batch:
     return gd.descend_ridges(f, ridges, starts[0], rates, **plan)
-
-
-def _stops(rows: int, most: int) -> tuple[float, ...]:
-    """From no penalty to one that outweighs the rows, in as many round values as there is time for."""
-    high = round_up(rows, (1, 3))
-    choices = [log_stops(high / 1e4, high, digits) for digits in ((1, 1.5, 2, 3, 5, 7), (1, 2, 5), (1, 3))]
-    return 0, *next((stops for stops in choices if len(stops) < most), choices[-1])

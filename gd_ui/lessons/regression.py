@@ -15,7 +15,7 @@ from gd_ui.charts.rows import editable
 from gd_ui.charts.scene import Panel, Runner, Scene, Slider
 from gd_ui.charts.training import both_losses, contour_map, slice_map
 from gd_ui.compute import survey, sweeps, tuning
-from gd_ui.compute.ridges import ridge_sweep
+from gd_ui.compute.ridges import most_stops, ridge_stops, ridge_sweeps
 from gd_ui.compute.sweeps import Trial
 from gd_ui.lessons.lesson import Box, Control, Example, Menu
 from gd_ui.lessons.regression_tables import LINEAR, LOGISTIC, TABLES
@@ -81,14 +81,15 @@ class Regression(FitLesson):
             contour_map(ball, self.window) if self.size == 2 else slice_map(ball, view, path),
             both_losses(ball, view),
         ]
-        ridges = ridge_sweep(ball.trial)
-        sliders = [
-            Slider("rate", _("Learning rate"), tuning.rate_range(training, self.window, self.plan)),
-            Slider("ridge", _("Ridge penalty"), stops=ridges.ridges, value=self.ridge, sweeps={ball.id: [ridges]}),
-        ]
-        switches = {"standardise": _("Standardise")}
-        sliders = sliders[:1] if self.challenge else sliders
+        switches, sliders = {"standardise": _("Standardise")}, self._sliders(ball)
         return Scene(self.window, panels, [ball], sliders, switches, caption=self.caption, without=["arithmetic"])
+
+    def _sliders(self, ball: Runner) -> list[Slider]:
+        rates = tuning.rate_range(self.both_fits[0], self.window, self.plan)
+        rate = Slider("rate", _("Learning rate"), stops=survey.rate_stops(*rates, most_stops(ball.trial)))
+        stops, runs = ridge_stops(ball.trial), {ball.id: ridge_sweeps(ball.trial)}
+        ridge = Slider("ridge", _("Ridge penalty"), stops=stops, value=self.ridge, sweeps=runs)
+        return [rate] if self.challenge else [rate, ridge]
 
     def _with_tools(self, panel: Panel) -> Panel:
         """Rows can be edited on the chart if it shows all their numbers, and a link can hold them."""

@@ -74,7 +74,7 @@ def steps() -> Setting[int]:
 
     def default(e: Any) -> str:
         usual = 5000 if e.degree > 4 else 1000 if e.degree > 2 else 300 if e.loss.classifies else 100
-        return str(limits.default_steps(e.loss, e.most_steps, usual))
+        return str(limits.default_steps(e.loss, e.most_steps, usual, sliders=2))
 
     return replace(common.steps(100), default=default, depends_on=TERMS)
 
