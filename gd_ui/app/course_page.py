@@ -6,6 +6,7 @@ import streamlit as st
 from cachetools import cached
 
 from gd_ui.app import component, workers
+from gd_ui.app.frame import no_picture
 from gd_ui.app.visit import Visit
 from gd_ui.charts import packing
 from gd_ui.course import pages
@@ -23,8 +24,8 @@ def course_page(visit: Visit) -> None:
     screens = {key: _screen(visit.reading, key) for key in wanted}
     message = packing.message({"outline": _outline(visit.reading), "screens": screens})[0]
     component.mount(message, "course", lambda _message: None, entry="course/reader.js")
-    if asked not in keys:  # the map has no picture for the header to wait for
-        st.container(key="no_picture", border=True, height=1)
+    if asked not in keys:  # the map
+        no_picture()
 
 
 # A course has a fixed number of screens, so each is made once for the whole class, and kept.

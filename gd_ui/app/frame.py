@@ -155,6 +155,11 @@ def report(problems: Mapping[str, Problem]) -> None:
         st.error(_("Cannot use {name} = “{value}”. {why}", name=literal(name[:40]), value=shown, why=why))
 
 
+def no_picture() -> None:
+    """Tells `tab.js` that there is no picture to wait for before it greets us."""
+    st.container(key="no_picture", border=True, height=1)
+
+
 def paragraphs(markdown: str) -> None:
     """Our own text, in which a tap on a term gives its meaning."""
     st.markdown(prose.to_html(markdown), unsafe_allow_html=True)

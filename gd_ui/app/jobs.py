@@ -20,33 +20,33 @@ def picture(
     e: Lesson, status: Mapping[str, object], known: Set[str], draft: bool, wanted: Set[str] = frozenset()
 ) -> tuple[bytes, set[str], str]:
     """The message for a player that holds the `known` parts; the parts that it will then hold; and the remark."""
-    projector = _projector(e, draft, known | wanted)
-    labels = {} if e.is_challenge else projector.scene.switches
+    prepared = _prepared(e, draft, known | wanted)
+    labels = {} if e.is_challenge else prepared.scene.switches
     switches = [{"setting": name, "label": text, "on": getattr(e, name)} for name, text in labels.items()]
-    described = projector.describe(e.path, hidden=e.hide) | {"switches": switches, **status}
+    described = prepared.describe(e.path, hidden=e.hide) | {"switches": switches, **status}
     message, parts = packing.message(described, known)
     if not status["greeted"]:
         return message, parts, ""
-    return message, parts, _challenge(e, projector) if e.is_challenge else e.remark()
+    return message, parts, _challenge(e, prepared) if e.is_challenge else e.remark()
 
 
 def recording(e: Lesson) -> bytes:
     """The message for a player with no server to ask."""
-    return packing.message(_projector(e).describe(e.path, hidden=e.hide, saved=True) | NO_SERVER)[0]
+    return packing.message(_prepared(e).describe(e.path, hidden=e.hide, saved=True) | NO_SERVER)[0]
 
 
 def as_challenge(e: Lesson) -> Link | None:
     """The experiment as a challenge that opens on a failing rate. None if no rate wins, or none fails."""
     e = type(e)(e.link | {"challenge": "1", "race": "", "redo": ""}, e.table, e.formula)
-    projector = _projector(e)
-    sweep = projector.sweep(projector.focus)
+    prepared = _prepared(e)
+    sweep = prepared.sweep(prepared.focus)
     runs = list(sweeps.run(sweep)) if sweep else []
     if not any(map(_wins, runs)):
         return None
-    if not _wins(projector.run_in_focus):
+    if not _wins(prepared.run_in_focus):
         return e.link
     failing = [run for run in runs if run.outcome is gd.Outcome.SLOW] or [run for run in runs if not _wins(run)]
-    return e.link | {projector.focus.setting: exact(failing[len(failing) // 3].rate)} if failing else None
+    return e.link | {prepared.focus.setting: exact(failing[len(failing) // 3].rate)} if failing else None
 
 
 def steps(e: Lesson, name: str, most: int) -> tuple[list[str], str, int, dict[str, Array]]:
@@ -74,13 +74,13 @@ def program(e: Lesson, name: str) -> str:
 
 def _runs(e: Lesson, name: str) -> tuple[dict[str, gd.Run], str]:
     """Every run on show, and the name of the one asked for, or else of the one in focus."""
-    projector = _projector(e)
-    runs = projector.runs()
-    return runs, name if name in runs else projector.focus.name if projector.focus.name in runs else next(iter(runs))
+    prepared = _prepared(e)
+    runs = prepared.runs()
+    return runs, name if name in runs else prepared.focus.name if prepared.focus.name in runs else next(iter(runs))
 
 
-def _challenge(e: Lesson, projector: PreparedScene) -> str:
-    run, sweep = projector.run_in_focus, projector.sweep(projector.focus)
+def _challenge(e: Lesson, prepared: PreparedScene) -> str:
+    run, sweep = prepared.run_in_focus, prepared.sweep(prepared.focus)
     steps = run.plan.steps
     if _wins(run) and not e.hide:
         return _("**Challenge met:** the minimum within {steps} steps.", steps=steps)
@@ -93,6 +93,6 @@ def _wins(run: gd.Run) -> bool:
     return run.outcome is gd.Outcome.CONVERGED
 
 
-def _projector(e: Lesson, draft: bool = False, holds: Set[str] | None = None) -> PreparedScene:
+def _prepared(e: Lesson, draft: bool = False, holds: Set[str] | None = None) -> PreparedScene:
     offered = {"rate"} if e.is_challenge else e.settings.keys() - e.unused
     return PreparedScene(e.scene(), draft=draft, hints=not e.is_challenge, settings=offered, holds=holds)
