@@ -87,7 +87,7 @@ def measure():
         page = bench_browser.watched(browser, f"{server.url}/optimizers?{SIX}")
         page.locator(MAP).wait_for()
         yield "six runners: drag the map", drag_map(page)
-        for name in ("Learning rate", "Memory", "Narrowness"):
+        for name in ("Learning rate", "Memory", "Condition number"):
             yield f"six runners: drag {name}", drag_slider(page, name)
         page.close()
         page = bench_browser.watched(browser, f"{server.url}/optimizers")

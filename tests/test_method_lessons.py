@@ -153,9 +153,9 @@ def test_evaluations_count_every_try():
 
 def test_a_step_with_momentum_is_the_new_push_plus_a_share_of_the_last_step():
     why = columns(f"descent?{VALLEY}&rate=0.01&steps=6&optimizer=momentum&momentum=0.5").why
-    _, step, downhill, carried, _ = np.array(why.arrows)[:, :, :-1]
+    _, step, downhill, carried, _ = np.array(why.enlarged)[:, :, :-1]
     assert step == pytest.approx(downhill + carried)
-    assert carried[:, 1:] == pytest.approx(0.5 * step[:, :-1])
+    assert np.array(why.arrows.carried)[:, 1] == pytest.approx(0.5 * np.array(why.arrows.step)[:, 0])
     ball, *tips, _ = np.array(why.enlarged)
     assert np.abs(ball + tips).max() == pytest.approx(1)
 

@@ -56,8 +56,8 @@ class LessonPage:
             self._toolbar(e, calm)
         with messages:
             report(visit.problems | self.choices.problems)
-            for caveat in caveats(e.plan, e.loss):
-                st.caption(caveat)
+            if sentences := caveats(e.plan, e.loss):
+                st.container(key="caveats").markdown(" ".join(sentences))
             if visit.guessed:
                 st.info(
                     _("A + in a link can also mean a space. Here it was read as a plus: {f}", f=literal(visit.guessed))

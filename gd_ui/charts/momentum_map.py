@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from gd_core.explore.rounding import log_stops
+from gd_core.explore.rounding import log_stops, tidy
 from gd_core.explore.survey import Window
 from gd_core.objective import Array
 from gd_ui.charts import figures
@@ -15,7 +15,7 @@ from gd_ui.charts.packing import Part
 from gd_ui.charts.scene import Later, Mark, Panel, Pointer, Runner, Slider
 from gd_ui.compute import limits, survey, sweeps, tuning
 from gd_ui.compute.cache import cached_per_language
-from gd_ui.compute.sweeps import Sweep
+from gd_ui.compute.sweeps import Sweep, Trial
 from gd_ui.text.i18n import _
 from gd_ui.text.numerals import number
 from gd_ui.text.verdicts import tone_of
@@ -50,8 +50,7 @@ class MomentumMap:
     def of(runner: Runner, window: Window, setting: str, symbol: str) -> "MomentumMap":
         trial = runner.trial
         f, plan = trial.f, trial.plan
-        low, high = tuning.rate_range(f, window, plan)
-        rates = tuple(sorted({*survey.rate_stops(10 * low, high, MOST_RATES), trial.rate}))
+        rates = tuple(sorted({*_rates(trial, window), trial.rate}))
         most = limits.most_sweeps(f, len(rates), plan)
         betas = tuple(sorted({*BETAS[:: 1 if most > len(BETAS) else 2], beta_of(plan.optimizer)}))
         rows = tuple(
@@ -79,6 +78,13 @@ class MomentumMap:
             hint=_("Drag the ring. Deep green is fastest."),
             later=Later(self.setting, partial(_figure, self.window, self.symbol, *self.rows)),
         )
+
+
+def _rates(trial: Trial, window: Window) -> tuple[float, ...]:
+    """Round rates, and one at which plain descent zigzags but still settles, which those would miss."""
+    low, high = tuning.rate_range(trial.f, window, trial.plan)
+    rates, zigzag = survey.rate_stops(10 * low, high, MOST_RATES), tidy(0.975 * survey.limit(trial.f, window, 0), 3)
+    return (*rates, zigzag) if trial.plan.limit(1) and rates[0] < zigzag < rates[-1] else rates
 
 
 def _edges(stops: Array) -> Array:

@@ -56,7 +56,11 @@ class StepParts:
 
     @property
     def arrows(self) -> Arrows:
-        return Arrows(*map(Vector.of, (self.origin, *self._vectors[:4])))
+        """On the landscape. Those too small to see are left out, as their labels would only be clutter."""
+        vectors, sides = self._vectors[:4], np.ptp(self.columns.window, axis=1)
+        seen = norm(vectors / sides)[..., None] > 0.02
+        seen[-1] = norm(self.move / sides)[..., None] > 0.06
+        return Arrows(*map(Vector.of, (self.origin, *np.where(seen, vectors, np.nan))))
 
     @property
     def enlarged(self) -> Arrows:

@@ -117,8 +117,9 @@ def _along_the_line(runner: Runner) -> Panel:
         _mark(runner, "why.tried_share", "why.tried_change", **_crosses()),
         _mark(runner, {"1": (1,)}, {"why.step_change": (1,)}, size=13, label="α = {value}", value={"why.rate": (1,)}),
     ]
-    figure = _line_figure(search.sufficient if isinstance(search, gd.Backtracking) else None)
-    return Panel("why", _("Why this step"), figure, marks, spoiler=True, hint=_("The loss along its line."))
+    sufficient = search.sufficient if isinstance(search, gd.Backtracking) else None
+    hint = _("It must end below the dashed line.") if sufficient else _("The loss along its line.")
+    return Panel("why", _("Why this step"), _line_figure(sufficient), marks, spoiler=True, hint=hint)
 
 
 @cached_per_language
@@ -128,8 +129,6 @@ def _line_figure(sufficient: float | None) -> Part:
     labels = [{"text": _("slope"), "x": [0.6], "y": [-0.95]}]
     if sufficient:
         lines.append(figures.line(ends, -sufficient * ends, "$ink", 1.2, "dash"))
-        below = [1.9, 1.5, 0.7]
-        labels.append({"text": _("low enough below here"), "x": below, "y": [-sufficient * x - 0.25 for x in below]})
     return figures.figure(
         figures.axis(_("Rate tried"), -0.05, ends[1], tickvals=[0, 1, 2], ticktext=["0", "α", "2α"]),
         figures.axis(_("Loss J"), -1.3, 1.9, tickvals=[0], ticktext=[_("now")]),

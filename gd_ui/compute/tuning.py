@@ -1,7 +1,7 @@
 """Which learning rates suit a method. What a rate means depends on the optimizer."""
 
 import gd_core as gd
-from gd_core.explore.ranking import best_of
+from gd_core.explore.ranking import best_of, cures
 from gd_core.explore.rounding import log_stops, round_up
 from gd_core.explore.survey import Window, extent, regimes
 from gd_core.plan import Plan
@@ -78,7 +78,11 @@ def racing_rate(trial: Trial, window: Window) -> float:
 
 
 def suited_rate(trial: Trial, window: Window) -> float:
-    """The rate on which to open. For plain descent that is not the best, whose run may be too short to watch."""
+    """The rate on which to open. It is not the best, whose run may be a fluke, or too short to watch."""
     if trial.plan.plain and not trial.plan.schedule.searches:
         return survey.rate_for(trial.f, window, trial.starts[0], trial.plan.steps)
-    return racing_rate(trial, window)
+    has_usual_rate = trial.plan.schedule.searches and isinstance(trial.plan.optimizer, TIMES_SLOPE + WHOLE_STEP)
+    if has_usual_rate or isinstance(trial.plan.optimizer, gd.Newton):
+        return racing_rate(trial, window)
+    watchable = (run.rate for run in cures(sweeps.run(rate_sweep(trial, window))) if (run.verdict.arrival or 0) > 3)
+    return next(watchable, best_rate(trial, window))

@@ -1,28 +1,28 @@
 """Better steps: the chosen method runs beside its rivals, and a close-up shows why it steps as it does."""
 
 from dataclasses import replace
+from functools import partial
 
 import gd_core as gd
 from gd_ui.charts.bowl import Tuned, with_live_contours
 from gd_ui.charts.convergence import loss_chart
 from gd_ui.charts.momentum_map import MomentumMap, with_beta
-from gd_ui.charts.panels import DASHES, landscape, step_arrow, vertical
-from gd_ui.charts.scene import Runner, Scene, Slider
+from gd_ui.charts.panels import landscape, step_arrow, vertical
+from gd_ui.charts.scene import Scene, Slider
 from gd_ui.charts.why import close_up, why
-from gd_ui.compute import limits, survey, tuning
+from gd_ui.compute import limits, survey
 from gd_ui.compute.sweeps import Trial
-from gd_ui.lessons.lesson import Box, Button, Control, Example, Lesson, Note, Picks
+from gd_ui.lessons.lesson import Control, Example, Note, Picks
+from gd_ui.lessons.race_lesson import RaceLesson
 from gd_ui.settings import bowl, common, race
 from gd_ui.settings.landscapes import ROSENBROCK
 from gd_ui.settings.methods import WithMethod
 from gd_ui.settings.values import Link
 from gd_ui.text.i18n import N_, _
 from gd_ui.text.methods import ABOUT_SCHEDULES, ADAPTIVE, CURVATURE, MOMENTUM, OPTIMIZERS, SLOPE
-from gd_ui.text.numerals import exact, number
 
 VALLEY = "start=-5,-1.5&window=-6,2,-2.5,2.5"
 KAPPAS = (1, 1.5, 2, 3, 4, 5, 7, 10, 15, 20, 30, 40, 50, 70, 100, 200, 500)
-COLOURS = ("own1", "own0", "own2", "own3", "own5", "own6", "own4", "own7")
 OFFERED = {
     SLOPE: ("plain", "plain/backtracking", "plain/exact"),
     MOMENTUM: ("momentum", "nesterov"),
@@ -31,7 +31,7 @@ OFFERED = {
 }
 
 
-class Optimizers(Lesson):
+class Optimizers(RaceLesson):
     path = "optimizers"
     title = N_("Optimizers")
     question = N_("Can a step be smarter than straight downhill?")
@@ -44,76 +44,43 @@ class Optimizers(Lesson):
     steps = common.steps(100)
     window = common.window()
     optimizer = replace(WithMethod.settings["optimizer"], default="momentum", optional=False)
-    rivals = race.rivals("plain")
-    rival_rates = race.rival_rates()
     why = common.switch()
     challenge = common.switch(in_player=False)
 
     @property
     def trial(self) -> Trial:
-        return self.trial_of(self.chosen)
-
-    def trial_of(self, racer: str, f: gd.Objective | None = None) -> Trial:
-        return race.trial_of(self, racer, self.own_rates.get(racer, self.rate), f or self.loss)
+        descend = partial(gd.descend_many, self.loss, steps=self.steps, **self.method)
+        return Trial(descend, (self.start,), self.rate)
 
     def scene(self) -> Scene:
-        runners = [self.runner(racer) for racer in self.racers]
+        runners = [replace(self.runner(racer), columns=Tuned) for racer in self.racers]
         focus = runners[self.racers.index(self.chosen)]
-        ground = landscape(
-            self.window, runners, [*why(focus, arrows=False), replace(step_arrow(focus, vertical(self.f)), detail=True)]
-        )
-        middle, sliders, switches = close_up(focus), [Slider("rate", _("Learning rate"))], {}
+        step = replace(step_arrow(focus, vertical(self.f)), detail=True)
+        ground = replace(landscape(self.window, runners, [*why(focus, arrows=False), step]), weight=1.6)
+        middle = close_up(focus)
+        curves = replace(loss_chart(self.window, runners, "{name}", log=True, evaluations=self.evaluations), weight=1.1)
+        sliders, switches = [Slider("rate", _("Learning rate"))], {"evaluations": _("Count evaluations")}
+
         if self.memory and not self.challenge:
             grid = MomentumMap.of(focus, self.window, self.optimizer, self.memory)
-            sliders = grid.sliders(sliders[0])
+            sliders = grid.sliders(*sliders)
             if grid.rows:
-                middle, switches["why"] = middle if self.why else grid.panel(), _("Why this step")
+                middle = middle if self.why else grid.panel()
+                switches = {"why": _("Why this step")} | switches
         if self.kappa and not self.challenge:
             ground = with_live_contours(ground, focus, self.window)
             sliders.append(self.kappa_slider())
-        curves = loss_chart(self.window, runners, "{name}", log=True, evaluations=self.evaluations)
-        switches["evaluations"] = _("Count evaluations")
-        panels = [replace(ground, weight=1.6), middle, replace(curves, weight=1.1)]
-        layout = "single" if len(runners) <= 2 else "board"
-        return Scene(self.window, panels, runners, sliders, switches, layout, runners.index(focus))
 
-    def runner(self, racer: str) -> Runner:
-        place, count, own_rate = self.racers.index(racer), len(self.racers), self.own_rates.get(racer)
-        rate = f", α = {number(own_rate)}" if own_rate and count == 2 else ""  # a scoreboard has it already
-        return Runner(
-            racer,
-            self.trial_of(racer),
-            race.name_of(racer) + rate,
-            COLOURS[place % len(COLOURS)] if count > 1 else "own0",
-            DASHES[place % len(DASHES)] if count > 2 else "solid",
-            setting="" if own_rate else "rate",
-            choose=self.choosing(racer),
-            columns=Tuned,
-        )
+        scene = Scene(self.window, [ground, middle, curves], runners, sliders, switches, focus=runners.index(focus))
+        return replace(scene, layout="board", without=["arithmetic"]) if len(runners) > 2 else scene
 
     def kappa_slider(self) -> Slider:
         stops = KAPPAS[:: 1 if len(self.racers) <= 3 else 2]
-        most = min(limits.most_sweeps(self.loss, 1, self.trial_of(racer).plan) for racer in self.racers)
+        most = min(limits.most_sweeps(self.loss, 1, self.plan_of(racer, self.steps)) for racer in self.racers)
         affordable = len(stops) * len(self.racers) <= most
         bowls = [self.noisy(survey.parse(bowl.bowl(kappa))) for kappa in stops if affordable]
         runs = {racer: [self.trial_of(racer, f).alone() for f in bowls] for racer in self.racers}
-        return Slider("kappa", _("Narrowness κ"), stops=stops, value=self.kappa, sweeps=runs)
-
-    # Who runs, and at what rate
-
-    @property
-    def chosen(self) -> str:
-        """The racer that the Method control and the sliders set."""
-        return race.racer(self.optimizer, self.schedule_text)
-
-    @property
-    def racers(self) -> list[str]:
-        listed = [] if self.rivals == "none" or self.challenge else self.rivals.split(";")
-        return list(dict.fromkeys([*listed, self.chosen]))
-
-    @property
-    def own_rates(self) -> dict[str, float]:
-        return race.rates_in(self.rival_rates)
+        return Slider("kappa", _("Condition number κ"), stops=stops, value=self.kappa, sweeps=runs)
 
     @property
     def memory(self) -> str:
@@ -121,67 +88,25 @@ class Optimizers(Lesson):
         if self.optimizer not in self.settings:
             return ""
         tuned, usual = self.tuned(self.optimizer), OPTIMIZERS[self.optimizer].kind()
-        return (
-            self.settings[self.optimizer].label.partition(",")[0] if with_beta(tuned, 0) == with_beta(usual, 0) else ""
-        )
-
-    def choosing(self, racer: str) -> Link:
-        """What makes it the chosen one, and leaves every run as it is."""
-        listed = [each for each in self.racers if each != racer or len(self.racers) <= race.MOST_RIVALS]
-        changes = race.settings_of(racer) | {"rivals": ";".join(listed)}
-        if racer not in self.own_rates:
-            return changes
-        rates = dict.fromkeys(self.racers, self.rate) | self.own_rates
-        return changes | {"rate": exact(rates.pop(racer)), "rival_rates": race.spelt(rates)}
-
-    def best_rates(self) -> Link:
-        rates = {racer: tuning.best_rate(self.trial_of(racer), self.window) for racer in self.racers}
-        return {"rate": exact(rates.pop(self.chosen)), "rival_rates": race.spelt(rates)}
-
-    @property
-    def unsurveyed(self) -> list[str]:
-        try:
-            lacking = race.lacking_rates(self, race.rates_in(self.given.get("rival_rates", "")))
-        except gd.InputError:
-            return super().unsurveyed  # the link will be told what is wrong with them
-        return super().unsurveyed + ["rival_rates"] * bool(lacking)
-
-    @property
-    def turns(self) -> int:
-        return len(self.racers)
-
-    @property
-    def effort(self) -> float:
-        return sum(limits.effort(self.loss, race.plan_of(self, racer)) for racer in self.racers) / len(self.racers)
+        symbol = self.settings[self.optimizer].label.partition(",")[0]
+        return symbol if with_beta(tuned, 0) == with_beta(usual, 0) else ""
 
     @classmethod
     def shortened(cls, link: Link) -> Link:
         """The formula says what κ is."""
         return {name: text for name, text in super().shortened(link).items() if name != "kappa"}
 
-    # Words and controls
-
     def controls(self) -> list[Control]:
         picks: list[Control] = [
             Picks("rivals", _(idea), {racer: race.name_of(racer) for racer in group}, self.racers)
             for idea, group in OFFERED.items()
         ]
-        buttons = [Button(_("Give each its best rate"), Optimizers.best_rates)]
-        if set(self.own_rates) - set(race.lacking_rates(self, {})):
-            buttons.append(Button(_("Share the slider's rate"), {"rival_rates": ""}))
         return [
             Note(_("**Choose who runs.** The methods are grouped by their idea.")),
             *picks,
-            *buttons,
+            *self.rate_buttons(),
             Note("\n".join(f"- {_about(racer)}" for racer in self.racers)),
         ]
-
-    def more_controls(self) -> list[Control]:
-        own_rates = [Box("rival_rates", _("Rivals' rates, such as plain@0.01"))] * (len(self.racers) > 1)
-        return [*own_rates, *self.tuning_boxes(map(race.optimizer_of, self.racers))]
-
-    def notices(self) -> dict[str, str]:
-        return super().notices() | self.tuning_notices(map(race.optimizer_of, self.racers))
 
     def task(self) -> str:
         if len(self.racers) > 2:
@@ -202,12 +127,10 @@ class Optimizers(Lesson):
             " pushes along the floor add up. **Adam** and its relatives also give each axis a rate of its own."
             " A **line search** tries several rates at each step. **Newton's method** measures the curvature, and aims"
             " straight at the bottom of the bowl that fits the ground.\n\n"
-            "The chart on the right shows how far the loss J is above its lowest value J\\*. Each level"
-            " of its axis is a"
-            " fixed number of times smaller than the last, so steady progress is a straight line, and"
-            " steeper is faster."
-            " Some steps take more work than others. To be fair to all, switch on “Count evaluations”: it counts every"
-            " loss and gradient, and a measurement of the curvature as one gradient for each variable."
+            "The chart on the right shows how far the loss J is above its lowest value J\\*. Each level of its axis"
+            " is a fixed number of times smaller than the last, so steady progress is a straight line, and steeper is"
+            " faster. Some steps take more work than others. To be fair to all, switch on “Count evaluations”: it"
+            " counts every loss and gradient, and a measurement of the curvature as one gradient for each variable."
         )
 
     def references(self) -> dict[str, str]:
@@ -244,10 +167,8 @@ class Optimizers(Lesson):
         ),
         Example(
             N_("The same valley, aslant"),
-            "f=(x1+x2)^2/2+25(x2-x1)^2&start=-2.475,-4.596&window=-7,3,-5.5,1&rate=0.2&optimizer=adam&adam=0.7&rivals=none&wh"
-            "y"
-            "="
-            "1",
+            "f=(x1+x2)^2/2+25(x2-x1)^2&start=-2.475,-4.596&window=-7,3,-5.5,1&rate=0.2"
+            "&optimizer=adam&adam=0.7&rivals=none&why=1",
             N_(
                 "Now both axes feel the steep walls, so a rate for each axis cannot tell the floor from"
                 " them. Adam takes longer."
@@ -255,7 +176,8 @@ class Optimizers(Lesson):
         ),
         Example(
             N_("A race of six"),
-            f"{VALLEY}&rate=0.025&momentum=0.6&nesterov=0.75&rivals=plain;momentum;nesterov;rmsprop;adam;newton&rival_rates=plain@0.019;nesterov@0.013",
+            f"{VALLEY}&rate=0.025&momentum=0.6"
+            "&rivals=plain;momentum;nesterov;rmsprop;adam;newton&rival_rates=plain@0.019;nesterov@0.012",
             N_(
                 "Each has a rate that suits it. Newton needs one step, because this valley is exactly the"
                 " bowl that it assumes."
@@ -263,10 +185,8 @@ class Optimizers(Lesson):
         ),
         Example(
             N_("Noise makes a cloud"),
-            "kappa=2&start=-5,-2&window=-6,2,-2.5,2.5&rate=0.2&steps=200&noise=2&optimizer=plain&schedule=fractional:0.1&rivals=pl"
-            "a"
-            "i"
-            "n",
+            "kappa=2&start=-5,-2&window=-6,2,-2.5,2.5&rate=0.2&steps=200&noise=2"
+            "&optimizer=plain&schedule=fractional:0.1&rivals=plain",
             N_(
                 "With a noisy slope, a constant rate ends in a cloud around the minimum. A decaying rate"
                 " shrinks the cloud."
@@ -274,10 +194,8 @@ class Optimizers(Lesson):
         ),
         Example(
             N_("Exact line search"),
-            "f=(x1^2+10x2^2)/2&start=10,1&window=-2,12,-4.5,4.5&rate=1&steps=40&optimizer=plain&schedule=exact&rivals=conjugategradient/ex"
-            "a"
-            "c"
-            "t",
+            "f=(x1^2+10x2^2)/2&start=10,1&window=-2,12,-4.5,4.5&rate=1&steps=40"
+            "&optimizer=plain&schedule=exact&rivals=conjugategradient/exact",
             N_(
                 "Each step is the best along its line, and turns a right angle. Conjugate gradients"
                 " chooses better lines, and needs two."
@@ -285,10 +203,8 @@ class Optimizers(Lesson):
         ),
         Example(
             N_("Backtracking"),
-            "f=e^(x+3y-0.1)+e^(x-3y-0.1)+e^(-x-0.1)&start=-2,0.5&window=-2.5,1,-1.1,1.1&rate=1&steps=40&optimizer=plain&schedule=backtracking&rivals=newton/backtracking&evaluation"
-            "s"
-            "="
-            "1",
+            "f=e^(x+3y-0.1)+e^(x-3y-0.1)+e^(-x-0.1)&start=-2,0.5&window=-2.5,1,-1.1,1.1&rate=1&steps=40"
+            "&optimizer=plain&schedule=backtracking&rivals=newton/backtracking&evaluations=1",
             N_(
                 "The crosses are the points that it tried. It halves the rate until the loss falls below"
                 " the dashed line."
@@ -296,7 +212,8 @@ class Optimizers(Lesson):
         ),
         Example(
             N_("Curvature on the banana"),
-            f"f={ROSENBROCK}&start=-1.5,-0.5&window=-2,2,-1,2.5&rate=1&steps=60&optimizer=newton&schedule=backtracking&rivals=plain/backtracking;bfgs/backtracking",
+            f"f={ROSENBROCK}&start=-1.5,-0.5&window=-2,2,-1,2.5&rate=1&steps=60"
+            "&optimizer=newton&schedule=backtracking&rivals=plain/backtracking;bfgs/backtracking",
             N_(
                 "Newton fits a bowl at every step, and follows the bend. Near the end its curve plunges:"
                 " the correct digits double each time."

@@ -9,7 +9,7 @@ from gd_ui.charts.convergence import loss_chart
 from gd_ui.charts.dial import dial, dial_marks, gradient_arrow, slopes
 from gd_ui.charts.panels import DASHES, landscape, step_arrow, tangent, vertical
 from gd_ui.charts.scene import Runner, Scene, Slider
-from gd_ui.charts.why import why
+from gd_ui.charts.why import close_up, why
 from gd_ui.compute import limits, survey, sweeps, tuning
 from gd_ui.compute.sweeps import Trial
 from gd_ui.lessons.lesson import Button, Choice, Control, Example, Lesson
@@ -178,8 +178,9 @@ def surface(e: Surfaces) -> Scene:
             runners.append(replace(runner, name="" if racer == "plain" else name_of(racer)))
     focus = next(runner for runner in runners if runner.id == e.optimizer)
 
-    has_dial = e.size == 2 and not e.race
     extras = why(focus)
+    middle = [close_up(focus)] if extras and not e.race else []  # another method has that in place of the dial
+    has_dial = e.size == 2 and not e.race and not extras
     if has_dial:
         extras += dial_marks(focus, e.window)
     elif e.size == 1 or not extras:
@@ -189,7 +190,7 @@ def surface(e: Surfaces) -> Scene:
             landscape(e.window, runners, [*extras, step_arrow(focus, vertical(e.f))], solid=e.solid, arrows=e.field),
             weight=1.7,
         ),
-        *([slopes(focus)] if has_dial else []),
+        *([slopes(focus)] if has_dial else middle),
         loss_chart(e.window, runners, "{name}" * e.race, log=e.log or e.race, evaluations=e.evaluations),
     ]
     label = _("Learning rate") if focus.setting == "rate" else _("Learning rate of {name}", name=name_of(focus.id))

@@ -72,11 +72,11 @@ def test_the_map_and_the_sliders_follow_the_hand_without_the_server(visit):
     wait_for_the_map(page)
     assert plain.locator(".dl-evidence").inner_text() == momentum.locator(".dl-evidence").inner_text()
 
-    slider(page, "Narrowness").hover()
+    slider(page, "Condition number").hover()
     expect(page.locator("[data-setting=kappa] .dl-track")).to_have_attribute("style", re.compile("bands"))
     settle(page)
     sent.clear()
-    hold(page, 0.999, "Narrowness")
+    hold(page, 0.999, "Condition number")
     assert "Diverged" in plain.inner_text()
     assert not sent
     page.mouse.up()
