@@ -43,7 +43,7 @@ class Progress:
     def gap(self) -> Array:
         """J − J*. Below the rounding error of J* it cannot be known, and lies level."""
         floors = np.array([floor_below(run, self.columns.window) for run in self.each])
-        return np.maximum(self.columns.loss - floors, ROUNDING * np.abs(floors))
+        return np.asarray(np.maximum(self.columns.loss - floors, ROUNDING * np.abs(floors)))
 
     @cached_property
     def evaluations(self) -> Array:

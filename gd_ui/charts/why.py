@@ -49,8 +49,8 @@ def close_up(runner: Runner) -> Panel:
     return Panel("why", _("Why this step"), _close_up_figure(variables), marks, spoiler=True, hint=_("Enlarged."))
 
 
-def _mark(runner: Runner, x: Place, y: Place, **style: Any) -> Mark:
-    return Mark(runner.id, "now", x, y, spoiler=True, detail=True, **{"dash": "solid"} | style)
+def _mark(runner: Runner, x: Place, y: Place, dash: str = "solid", **style: Any) -> Mark:
+    return Mark(runner.id, "now", x, y, dash=dash, spoiler=True, detail=True, **style)
 
 
 def _from(runner: Runner, vector: str, x: Shape, y: Shape, **style: Any) -> Mark:
