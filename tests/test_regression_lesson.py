@@ -202,3 +202,21 @@ def test_many_weights_keep_a_scene_small_and_a_costly_run_has_no_ridge_sweep():
     assert len(jobs.picture(e, jobs.NO_SERVER, set(), False)[0]) < 400_000
     assert not opened("data=flats&standardise=1&degree=9&steps=600&rate=0.01").scene().sliders[1].sweeps["ball"]
     assert "at most" in str(Regression(link_from("data=flats&degree=9&steps=20000&rate=1")).check()["steps"].error)
+
+
+@pytest.mark.parametrize(
+    ("path", "query", "refused"),
+    [
+        ("regression", "model=logistic", ""),
+        ("regression", "model=logistic&data=flats", "data"),
+        ("regression", "data=1,2;3,4&names=a;b;c&labels=x&holdout=0.5", "holdout labels names"),
+        ("logistic_valley", "names=a;b;c", "names"),
+        ("network", "data=1,2;3,4&names=a;b;c", "data"),
+    ],
+)
+def test_a_link_at_odds_with_itself_names_the_fault_and_can_then_be_changed(path, query, refused):
+    choices = Choices(LESSONS[path])
+    choices.open(link_from(f"{query}&steps=5"))
+    assert sorted(choices.problems) == refused.split()
+    choices.change({"steps": "7"})
+    assert choices.link["steps"] == "7"

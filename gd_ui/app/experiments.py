@@ -45,9 +45,9 @@ class Experiments:
                     choices.link = choices.link or link
                     choices.own |= {(name, text) for name, text in link.items() if name in own}
             match kept.get(f"{path} table"):
-                case {"data": str(), "names": str()} as table if choices.table is None:
+                case {"data": str(data), **words} if choices.table is None:
                     with suppress(ValueError):
-                        choices.table = tables.unspelt({name: str(text) for name, text in table.items()})
+                        choices.table = tables.unspelt({"data": data} | {str(k): str(v) for k, v in words.items()})
 
 
 def _survey(e: Lesson) -> Link:

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 import gd_core as gd
-from gd_core.objective import Array
+from gd_core.objective import Array, Indices
 from gd_ui.charts import figures
 from gd_ui.charts.boundary import COLOURS, SHAPES, boundary, legend, row_dots
 from gd_ui.charts.figures import Figure, literal
@@ -92,8 +93,9 @@ def _scores(ball: Runner, view: ModelView) -> Panel:
             x, y = _fixed(label + np.linspace(-0.3, 0.3, len(own))), _predictions(part, part.data.inputs[own])
             marks += _moving_dots(ball, x, y, COLOURS[label], SHAPES[label], hollow=part is not view.training)
     name, labels = literal(data.y_name), [literal(each) for each in class_names(data)]
-    reach = 8 if (best := view.training.minimum) is None else np.quantile(abs(view.training.scores(best, data.x)), 0.97)
-    reach = float(np.clip(1.1 * reach, 5, 20))
+    best = view.training.minimum
+    usual = 7 if best is None else np.quantile(np.abs(view.training.scores(best, data.x)), 0.97)
+    reach = float(np.clip(1.1 * usual, 5, 20))
     ticks = {"tickvals": [np.log(p / (1 - p)) for p in CHANCES], "ticktext": [f"{p:.0%}" for p in CHANCES]}
     x = figures.axis(_("{y}: actual", y=name), -0.5, 1.5, tickvals=[0, 1], ticktext=labels, showgrid=False)
     y = figures.axis(_("Chance that {y} = {label}", y=name, label=labels[1]), -reach, reach, **ticks)  # type: ignore[arg-type]
@@ -123,7 +125,7 @@ def _parts(view: ModelView) -> list[tuple[gd.Fit, str]]:
     return [(view.training, "ink"), *([(view.held_out, HELD_OUT)] if view.held_out else [])]
 
 
-def _fixed(values: Array) -> dict[str, Array]:
+def _fixed(values: ArrayLike) -> dict[str, Array]:
     return {"1": np.asarray(values, dtype=float)}
 
 
@@ -142,7 +144,7 @@ def _heights(view: ModelView) -> tuple[float, float]:
     return (-0.04 * top, top) if 0 < bottom < high - low else (bottom, top)
 
 
-def _some_rows(f: gd.Fit) -> Array:
+def _some_rows(f: gd.Fit) -> Indices:
     count = min(len(f.y), MOST_DRAWN, 4000 // len(f.variables))
     return np.linspace(0, len(f.y) - 1, count).round().astype(int)
 
@@ -175,5 +177,5 @@ def _hollow(dots: Figure) -> Figure:
 
 
 def _figure(x: Figure, y: Figure, *traces: Figure, named: bool) -> Part:
-    above = legend() | {"margin": {"l": 52, "r": 8, "t": 26, "b": 38}} if named else {}
+    above: Figure = legend() | {"margin": {"l": 52, "r": 8, "t": 26, "b": 38}} if named else {}
     return figures.figure(x, y, *traces, **above)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
 from gd_core.explore.survey import Window
+from gd_core.objective import Array
 from gd_ui.charts.packing import Part
 from gd_ui.compute.sweeps import Sweep, Trial
 
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
 
 # One coordinate of a mark: the name of a column of the run (see columns.py), or a fixed shape that is a weighted sum of
 # columns. {"from_x": (1, 1), "step_x": (0, 1)} is the two ends of the step's arrow. The column "1" is a constant.
-Place = str | dict[str, Sequence[float]]
+Place = str | Mapping[str, Sequence[float] | Array]
 # single: a card for each runner. tabs: one runner's slider and card at a time. board: ranked, a line for each.
 # compact: for a figure beside text. bare: charts and playback alone.
 Layout = Literal["single", "tabs", "board", "compact", "bare"]

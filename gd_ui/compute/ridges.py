@@ -38,12 +38,19 @@ def ridge_stops(trial: Trial) -> tuple[float, ...]:
 
 
 def ridge_sweeps(trial: Trial) -> list[Sweep]:
-    """One, or none if the run is too costly. The slider then asks the server as it moves."""
+    """Usually one. A costly one is split in two, since the picture does not wait for a slider that has several.
+
+    If even that is too much there is none, and the slider asks the server as it moves.
+    """
     f, plan = cast(gd.Fit, trial.f).with_ridge(0), trial.plan  # so it is the same sweep wherever the slider stands
     if limits.most_stops(f, 1, plan.steps, limits.effort(f, plan)) < limits.FEWEST_STOPS:
         return []
-    ridges = ridge_stops(trial)
-    return [RidgeSweep(partial(_descend, f, ridges, **trial.descend.keywords), (trial.starts,), (trial.rate,), ridges)]
+    stops = ridge_stops(trial)
+    parts = [stops] if most_stops(trial) >= 1.5 * limits.FEWEST_STOPS else [stops[:5], stops[5:]]
+    return [
+        RidgeSweep(partial(_descend, f, ridges, **trial.descend.keywords), (trial.starts,), (trial.rate,), ridges)
+        for ridges in parts
+    ]
 
 
 def _descend(f: gd.Fit, ridges: tuple[float, ...], starts: Array, rates: Array, **plan: Any) -> gd.Batch:

@@ -36,7 +36,7 @@ class Regression(FitLesson):
     inputs = range(1, MAX_INPUTS + 1)
     made_up = TABLES
 
-    data = tables.data("sizes")
+    data = tables.data("sizes", spare="exams")
     model = fits.model()
     degree = fits.degree()
     holdout = fits.holdout()
@@ -59,7 +59,7 @@ class Regression(FitLesson):
     def both_fits(self) -> tuple[gd.Fit, gd.Fit | None]:
         """The loss on each of the two, without the penalty."""
         training, held_out = self.fit(self.standardise).with_ridge(0), self.rows[1]
-        return training, held_out and training.on(held_out)
+        return training, training.on(held_out) if held_out else None
 
     @property
     def trial(self) -> Trial:

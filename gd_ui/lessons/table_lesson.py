@@ -19,8 +19,8 @@ class TableLesson(Lesson):
     made_up: ClassVar[Mapping[str, tables.MadeUp]] = {}  # by their names in a link
 
     data = tables.data("")  # each lesson declares it again, with its own default
-    names = tables.words()
-    labels = tables.words()
+    names = tables.names()
+    labels = tables.labels()
 
     def check_table(self, data: gd.Dataset) -> None:
         """Raises InputError if the lesson's model cannot be fitted to it. A classifier needs two labels."""

@@ -36,7 +36,9 @@ class MadeUp:
         return _("{name} (made up)", name=_(self.name))
 
 
-def data(default: str) -> Setting[gd.Dataset]:
+def data(default: str, spare: str = "") -> Setting[gd.Dataset]:
+    """The `spare` table stands in if the link's model cannot be fitted to the default one."""
+
     def read(text: str, e: Any) -> gd.Dataset:
         table: gd.Dataset | None = e.table
         if text in e.made_up:
@@ -48,20 +50,48 @@ def data(default: str) -> Setting[gd.Dataset]:
         e.check_table(table)
         return table
 
-    return Setting(read, default)
+    return Setting(read, default, spare=spare)
 
 
 def _cells(text: str, e: Any) -> Array:
     if e.made_up and text.isidentifier():
         raise InputError("It must be one of: {options}.", options=", ".join(e.made_up))
-    commas = len(re.findall("[,，]", re.split("[;；]", text)[0]))
-    width = 1 + min(max(commas, e.inputs[0]), e.inputs[-1])
+    width = _width(text, e)
     return np.array(rows(text, width, MOST_LINKED_ROWS)).reshape(-1, width)
 
 
-def words() -> Setting[tuple[str, ...]]:
-    """The user's own, with ; between them: the names of the columns, or of the two labels."""
-    return Setting(lambda text, _e: _split(text), optional=True)
+def _width(text: str, e: Any) -> int:
+    """That of the first row, as far as the lesson allows."""
+    commas = len(re.findall("[,，]", re.split("[;；]", text)[0]))
+    return int(1 + min(max(commas, e.inputs[0]), e.inputs[-1]))
+
+
+def names() -> Setting[tuple[str, ...]]:
+    """Of the columns, with y last. A made-up table and a file have their own."""
+
+    def read(text: str, e: Any) -> tuple[str, ...]:
+        found, table = _split(text), e.given.get("data", e.settings["data"].default)
+        if found and not table.isidentifier():
+            _check_names(found, _width(table, e))
+        return found
+
+    return Setting(read, optional=True)
+
+
+def labels() -> Setting[tuple[str, ...]]:
+    """What a y of 0 and of 1 stand for."""
+
+    def read(text: str, _e: object) -> tuple[str, ...]:
+        if (found := _split(text)) and not (len(found) == 2 and all(found)):
+            raise InputError("Two names are needed, with ; between them.")
+        return found
+
+    return Setting(read, optional=True)
+
+
+def _check_names(found: tuple[str, ...], count: int) -> None:
+    if len(found) != count or not all(found):
+        raise InputError("The table has {count} columns, so it needs as many names.", count=count)
 
 
 def _split(text: str) -> tuple[str, ...]:
@@ -87,10 +117,9 @@ def dataset(cells: Array, names: tuple[str, ...] = (), labels: tuple[str, ...] =
     if len(cells) < 2 or not np.abs(cells).max() <= 1e15:
         raise InputError("A table needs at least two rows, of numbers within ±1e15.")
     table = gd.Dataset(cells[:, 0] if cells.shape[1] == 2 else cells[:, :-1], cells[:, -1])
-    if len(names) == cells.shape[1] and all(names):
+    if names:
+        _check_names(names, cells.shape[1])
         table = replace(table, x_names=names[:-1], y_name=names[-1])
-    elif names:
-        raise InputError("The table has {count} columns, so it needs as many names.", count=cells.shape[1])
     if len(labels) == 2 and set(table.y) <= {0, 1}:
         table = replace(table, classes=(labels[0], labels[1]))
     return table

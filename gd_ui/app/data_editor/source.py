@@ -91,7 +91,8 @@ def account(reading: Reading) -> list[str]:
     """What was read, and what was left out."""
     if (data := reading.data) is None:
         return []
-    gaps, totals = defaultdict(list), []
+    gaps: dict[str, list[int]] = defaultdict(list)
+    totals: list[int] = []
     for row, (cause, column, _cell) in sorted(data.omissions.items()):
         (gaps[column] if cause is Cause.GAP else totals).append(row)
     lines = [_("Read {rows} rows: {x} → {y}.", rows=f"{len(data.y):,}", x=data.x_name, y=data.y_name)]
