@@ -23,7 +23,7 @@ def picture(
     prepared = _prepared(e, draft, known | wanted)
     labels = {} if e.is_challenge else prepared.scene.switches
     switches = [{"setting": name, "label": text, "on": getattr(e, name)} for name, text in labels.items()]
-    described = prepared.describe(e.path, hidden=e.hide) | {"switches": switches, **status}
+    described = _described(e, prepared) | {"switches": switches, **status}
     message, parts = packing.message(described, known)
     if not status["greeted"]:
         return message, parts, ""
@@ -32,7 +32,7 @@ def picture(
 
 def recording(e: Lesson) -> bytes:
     """The message for a player with no server to ask."""
-    return packing.message(_prepared(e).describe(e.path, hidden=e.hide, saved=True) | NO_SERVER)[0]
+    return packing.message(_described(e, _prepared(e), saved=True) | NO_SERVER)[0]
 
 
 def as_challenge(e: Lesson) -> Link | None:
@@ -91,6 +91,13 @@ def _challenge(e: Lesson, prepared: PreparedScene) -> str:
 
 def _wins(run: gd.Run) -> bool:
     return run.outcome is gd.Outcome.CONVERGED
+
+
+def _described(e: Lesson, prepared: PreparedScene, saved: bool = False) -> dict[str, object]:
+    """A saved slide has no page around it, so its caption names the method too."""
+    described = prepared.describe(e.path, hidden=e.hide, saved=saved)
+    method = [] if "optimizer" in e.unused else e.method_in_words()
+    return described | {"caption": " · ".join(filter(None, [str(described["caption"]), *method]))}
 
 
 def _prepared(e: Lesson, draft: bool = False, holds: Set[str] | None = None) -> PreparedScene:

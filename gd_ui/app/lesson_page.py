@@ -110,7 +110,7 @@ class LessonPage:
             data_menu(Editor(self.widgets, self.choices))
         for control in () if e.is_challenge else e.toolbar():
             self.controls.one(e, control, 170)
-        if self.visit.presenting:  # there is no heading to hold it
+        if self.visit.presenting or (self.visit.embedded and e.method_in_words()):  # there is no heading to hold it
             MethodControl(self.widgets, self.choices, self.controls.change).draw()
         for name, notice in e.notices().items():
             reset = partial(self.controls.change, {name: ""})
