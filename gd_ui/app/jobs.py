@@ -94,9 +94,10 @@ def _wins(run: gd.Run) -> bool:
 
 
 def _described(e: Lesson, prepared: PreparedScene, saved: bool = False) -> dict[str, object]:
-    """A saved slide has no page around it, so its caption names the method too."""
+    """A saved slide has no page around it, so its caption names the method too, if all runners have the same."""
     described = prepared.describe(e.path, hidden=e.hide, saved=saved)
-    method = [] if "optimizer" in e.unused else e.method_in_words()
+    is_shared = len({runner.trial.plan for runner in prepared.scene.runners}) == 1
+    method = e.method_in_words() if is_shared and "optimizer" not in e.unused else []
     return described | {"caption": " · ".join(filter(None, [str(described["caption"]), *method]))}
 
 

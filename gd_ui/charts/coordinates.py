@@ -56,7 +56,8 @@ def sides(mark: Mark, columns: Columns, frame: int) -> Iterator[tuple[Points, Po
     values = from_bytes(_at_frame(columns, mark.x, frame)) + 1e-9  # 0 counts as positive
     for box, shades in zip(boxes, np.split(values, len(boxes)), strict=True):
         side = round(len(shades) ** 0.5)
-        grid = _Grid(np.linspace(*box[0], side), np.linspace(*box[1], side), shades.reshape(side, side))
+        x, y = (np.linspace(low, high, side) for low, high in box)
+        grid = _Grid(x, y, shades.reshape(side, side))
         yield grid.area(-2, 0), grid.area(0, 2), grid.line(0)
 
 

@@ -18,6 +18,7 @@ from gd_ui.charts.svg import SCREEN
 from gd_ui.text.i18n import _
 
 COLOURS = {**SCREEN, "ink": "#1f2330", "paper": "#ffffff", "grid": "#eff0f1", "grey": "#6b7280"}
+FONT = {"color": COLOURS["ink"]}  # given to each part, or Streamlit's dark theme writes white on our white paper
 MOST_FRAMES = 101  # fewer with many runs, so that the figure stays small
 SECONDS = 5  # for a whole run
 GAP = 0.09  # between two panels, as a share of the figure's width
@@ -59,12 +60,12 @@ LAYOUT: Figure = {
     "template": "none",
     "height": 520,
     "margin": {"l": 60, "r": 20, "t": 80, "b": 130},
-    "font": {"color": COLOURS["ink"]},
+    "font": FONT,
     "paper_bgcolor": COLOURS["paper"],
     "plot_bgcolor": COLOURS["paper"],
     "hovermode": False,
     "showlegend": True,
-    "legend": {"orientation": "h", "x": 0, "y": 1.1, "yanchor": "bottom", "tracegroupgap": 0},
+    "legend": {"orientation": "h", "x": 0, "y": 1.1, "yanchor": "bottom", "tracegroupgap": 0, "font": FONT},
 }
 
 
@@ -86,9 +87,10 @@ def _domains(panels: Sequence[Panel]) -> list[tuple[float, float]]:
 
 def _axes(layout: Figure, suffix: str, domain: tuple[float, float]) -> Figure:
     equal = {"scaleanchor": f"x{suffix}"} if "scaleanchor" in layout["yaxis"] else {}
+    fonts = {"tickfont": FONT, "title_font": FONT}
     return {
-        f"xaxis{suffix}": layout["xaxis"] | {"anchor": f"y{suffix}", "domain": domain},
-        f"yaxis{suffix}": layout["yaxis"] | {"anchor": f"x{suffix}"} | equal,
+        f"xaxis{suffix}": layout["xaxis"] | fonts | {"anchor": f"y{suffix}", "domain": domain},
+        f"yaxis{suffix}": layout["yaxis"] | fonts | {"anchor": f"x{suffix}"} | equal,
     }
 
 
@@ -122,11 +124,11 @@ def _still_traces(figure: Figure) -> Iterator[Figure]:
 def _looks(mark: Mark, runner: Runner) -> list[Figure]:
     """A mark is one trace. A shading is its boundary, after a tint for each side if it has a palette."""
     colour = COLOURS["ink" if mark.palette else mark.colour or runner.colour]
-    marker = {"color": colour, "size": mark.size, "symbol": mark.symbol}
+    marker: Figure = {"color": colour, "size": mark.size, "symbol": mark.symbol}
     if mark.arrow:
         marker |= {"size": 13, "opacity": [0, 1, 0], "symbol": "arrow", "angleref": "previous"}
     parts = {"lines": mark.width, "markers": mark.size or mark.arrow, "text": mark.label}
-    look = {
+    look: Figure = {
         "mode": "+".join(name for name, present in parts.items() if present),
         "line": {"color": colour, "width": mark.width, "dash": mark.dash or runner.dash},
         "marker": marker,

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
@@ -63,8 +64,9 @@ def animate(
     return animated_figure([*panels, _losses(runs, runners, log)], runners, columns)
 
 
-def _named(given: object) -> tuple[list[str], list[gd.Run]]:
-    runs = list(given.values() if isinstance(given, Mapping) else given if isinstance(given, Iterable) else [given])
+def _named(given: Any) -> tuple[list[str], list[gd.Run]]:
+    several = given.values() if isinstance(given, Mapping) else given
+    runs: list[gd.Run] = list(several) if isinstance(several, Iterable) else [given]
     if not 1 <= len(runs) <= MOST_RUNS or not all(isinstance(run, gd.Run) for run in runs):
         raise gd.InputError("animate takes a run from gd.descend, or a list of 1 to {most} runs.", most=MOST_RUNS)
     if len({run.f.ground for run in runs}) > 1:

@@ -45,8 +45,7 @@ export class Player {
   runs = {};
   /** @type {?Record<string, Run>} */
   pinned = null;
-  /** @type {View} what the charts were last drawn from */
-  view;
+  view = /** @type {View} what the charts were last drawn from */ ({});
   /** @type {?(state: State) => void} called when the run, its verdict or the step on show changes */
   onchange = null;
   reported = "";

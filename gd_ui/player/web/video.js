@@ -32,7 +32,9 @@ export async function videoOf(player, progress, signal) {
   const recorder = new MediaRecorder(new MediaStream([track]), { mimeType: TYPE, videoBitsPerSecond: 12e6 });
   /** @type {Promise<Blob>} */
   const recorded = new Promise((done) => (recorder.ondataavailable = ({ data }) => done(data)));
-  const [slide, lengths] = [new Slide(player), []];
+  /** @type {number[]} of the pictures, in frames */
+  const lengths = [];
+  const slide = new Slide(player);
   try {
     await slide.paint(pen, 0);
     recorder.start();
