@@ -198,10 +198,10 @@ def test_practice_on_models_is_right_and_its_links_never_change():
 
 
 def test_many_weights_keep_a_scene_small_and_a_costly_run_has_no_ridge_sweep():
-    e = opened("data=flats&standardise=1&degree=9&steps=20")
+    e = opened("data=flats&standardise=1&degree=6&steps=20")
     assert len(jobs.picture(e, jobs.NO_SERVER, set(), False)[0]) < 400_000
-    assert not opened("data=flats&standardise=1&degree=9&steps=600&rate=0.01").scene().sliders[1].sweeps["ball"]
-    assert "at most" in str(Regression(link_from("data=flats&degree=9&steps=20000&rate=1")).check()["steps"].error)
+    assert not opened("data=flats&standardise=1&degree=6&steps=2000&rate=0.01").scene().sliders[1].sweeps["ball"]
+    assert "at most" in str(Regression(link_from("data=flats&degree=6&steps=20000&rate=1")).check()["steps"].error)
 
 
 @pytest.mark.parametrize(

@@ -45,7 +45,7 @@ def _curve(ball: Runner, view: ModelView) -> Panel:
 
 def _residuals(ball: Runner, f: gd.Fit, colour: str) -> Mark:
     """Three points for each row: the row, the model's prediction, and a gap."""
-    predictions = {name: np.kron(shape, [0, 1, 0]) for name, shape in _predictions(f, f.data.x).items()}
+    predictions = {name: np.outer(shape, [0, 1, 0]).ravel() for name, shape in _predictions(f, f.data.x).items()}
     x, y = _fixed(f.data.x.repeat(3)), _fixed(np.kron(f.y, [1, 0, np.nan])) | predictions
     return Mark(ball.id, "now", x, y, colour=colour, width=1.2, opacity=0.6)
 

@@ -36,7 +36,7 @@ def exams() -> gd.Dataset:
     study, sleep = random.uniform(0, 10, 44).round(1), random.uniform(4, 9, 44).round(1)
     passed = 1.1 * (study - 5) + 1.5 * (sleep - 6.5) + random.logistic(size=44) > 0
     names, classes = (_("hours of study"), _("hours of sleep")), (_("failed"), _("passed"))
-    return gd.Dataset(np.c_[study, sleep], passed, x_names=names, y_name=_("result"), classes=classes)
+    return gd.Dataset(np.c_[study, sleep], passed.astype(float), x_names=names, y_name=_("result"), classes=classes)
 
 
 def cakes() -> gd.Dataset:
@@ -45,7 +45,7 @@ def cakes() -> gd.Dataset:
     off = (heat / 30) ** 2 + (time / 11) ** 2 + 0.7 * (heat / 30) * (time / 11)  # a hotter oven needs less time
     good = 5 * (1 - off) + random.logistic(size=54) > 0
     names, classes = (_("extra °C"), _("extra minutes")), (_("spoilt"), _("good"))
-    return gd.Dataset(np.c_[heat, time], good, x_names=names, y_name=_("cake"), classes=classes)
+    return gd.Dataset(np.c_[heat, time], good.astype(float), x_names=names, y_name=_("cake"), classes=classes)
 
 
 LINEAR, LOGISTIC = "model=linear&standardise=1", "model=logistic&standardise=1"

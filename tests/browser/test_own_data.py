@@ -154,9 +154,12 @@ def test_a_second_file_is_read_by_its_own_columns(visit):
     unfold(page, "Your own data")
     upload(page, b"a,b\n1,0\n2,1\n3,0\n4,1")
     expect_link(page, data="1,0;2,1;3,0;4,1")
+    page.get_by_role("switch", name="Standardise").click()
+    expect_link(page, standardise="1")
     upload(page, b"a,b,c\n1,5,0\n2,7,1\n3,8,0\n4,9,1", "second.csv")
     expect(page.get_by_label("Column for y")).to_have_value("c")
-    expect_link(page, data="5,0;7,1;8,0;9,1", model="logistic")
+    expect_link(page, data="5,0;7,1;8,0;9,1", model="logistic", standardise="1")
+    expect(card(page)).to_contain_text("Converged")
 
 
 def test_a_refused_edit_is_tried_again_with_the_other_model_and_the_file_can_be_had_back(visit):

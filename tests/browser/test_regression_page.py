@@ -1,4 +1,6 @@
-from hands import PHONE, box, card, download, enter, expect_link, frame, hold, link, picture, settle, unfold
+import re
+
+from hands import PHONE, box, card, download, enter, expect_link, frame, hold, link, picture, settle, slider, unfold
 from playwright.sync_api import expect
 
 LINE = "regression?data=0,0;5,5;10,10&standardise=1&rate=0.3&steps=40"
@@ -70,3 +72,12 @@ def test_a_tap_adds_a_labelled_point_to_a_made_up_table(visit):
     assert (study > 8, sleep > 8, passed) == (True, True, 0)
     expect(card(page)).to_contain_text("P(result = passed)")
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
+
+
+def test_a_costly_ridge_sweep_comes_after_the_picture(visit):
+    page = visit("regression?data=flats&standardise=1&degree=8&steps=20&rate=0.01")
+    slider(page, "Ridge penalty").hover()
+    expect(page.locator("[data-setting=ridge] .dl-track")).to_have_attribute("style", re.compile("bands"))
+    before = picture(page, "weights")
+    hold(page, 0.99, "Ridge penalty")
+    assert picture(page, "weights") != before

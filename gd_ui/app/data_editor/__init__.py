@@ -15,7 +15,14 @@ from gd_ui.text.i18n import _, explain, literal
 
 __all__ = ["Editor", "data_editor", "data_menu"]
 
-SCROLL_HERE = "<script>document.querySelector('.st-key-data_editor').scrollIntoView({block: 'center'})</script>"
+# The page is too short to scroll there until the fold has grown, so this follows it until the student takes over.
+SCROLL_HERE = """<script>{
+  const editor = document.querySelector(".st-key-data_editor");
+  const growing = new ResizeObserver(() => editor.scrollIntoView({block: "start"}));
+  growing.observe(editor.closest("details"));
+  const stop = () => growing.disconnect();
+  for (const use of ["wheel", "pointerdown", "keydown", "drop"]) addEventListener(use, stop, {once: true});
+}</script>"""
 
 
 def data_editor(editor: Editor) -> None:

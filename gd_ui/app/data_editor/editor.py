@@ -106,6 +106,9 @@ class Editor:
     def _converge(self) -> None:
         e, choices = self.experiment, self.choices
         found: Link = workers.run(methodcaller("converging"), e, heavy=e.heavy)
+        if choices.is_own("standardise") and e.link["standardise"] == "1":  # then it stays on, even if not needed
+            needed = found.pop("standardise") == "1"
+            found = found if needed else {"rate": ""}
         if found.get("steps") == e.link["steps"]:  # then they stay the user's own
             del found["steps"]
         choices.change(found, by_user=False)

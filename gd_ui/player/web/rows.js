@@ -26,10 +26,11 @@ export class RowEditor {
     const { frame, overlay } = this.chart;
     overlay.over.append(this.ring);
     frame.addEventListener("lostpointercapture", () => this.setDragging(false));
-    frame.addEventListener("pointermove", (event) => this.hover(/** @type {PointerEvent} */ (event)));
+    frame.addEventListener("pointermove", (/** @type {PointerEvent} */ event) => this.hover(event));
     frame.addEventListener("pointerleave", () => this.mark(null));
     // A finger on a point drags the point. Anywhere else it scrolls the page.
-    frame.addEventListener("touchmove", (event) => this.dragging && event.preventDefault(), { passive: false });
+    const keepStill = (/** @type {Event} */ event) => this.dragging && event.preventDefault();
+    frame.addEventListener("touchmove", keepStill, { passive: false });
   }
 
   /** @param {?Rows} rows */
