@@ -22,7 +22,9 @@ def wait_for_the_map(page):
 
 
 def test_one_control_sets_the_method_and_keeps_it_in_view(visit):
-    page = visit("logistic_valley?standardise=1&steps=100&rate=1")
+    page = visit("logistic_valley?standardise=1&steps=100")
+    enter(box(page), "1")
+    expect_link(page, rate="1")
     expect(method(page)).to_contain_text("Method: Plain descent")
     method(page).click()
     pick(page, "Which way to step", "Adam")
