@@ -91,6 +91,7 @@ def test_each_optimizer_opens_on_a_rate_that_gets_somewhere_and_can_be_drawn(opt
         ("optimizer=newton", "2"),
         ("optimizer=adam", None),
         ("schedule=backtracking", None),
+        ("noise=1", None),
     ],
 )
 def test_the_stability_mark_is_the_method_s_or_absent(method, limit):
@@ -153,11 +154,11 @@ def test_evaluations_count_every_try():
 
 def test_a_step_with_momentum_is_the_new_push_plus_a_share_of_the_last_step():
     why = columns(f"descent?{VALLEY}&rate=0.01&steps=6&optimizer=momentum&momentum=0.5").why
-    _, step, downhill, carried, _ = np.array(why.enlarged)[:, :, :-1]
+    _, step, downhill, carried, _ = np.array(why.enlarged)[:, :, 1:-1]
     assert step == pytest.approx(downhill + carried)
     assert np.array(why.arrows.carried)[:, 1] == pytest.approx(0.5 * np.array(why.arrows.step)[:, 0])
     ball, *tips, _ = np.array(why.enlarged)
-    assert np.abs(ball + tips).max() == pytest.approx(1)
+    assert np.nanmax(np.abs(ball + tips)) == pytest.approx(1)
 
 
 def test_adam_first_scales_each_axis_by_its_own_slope():

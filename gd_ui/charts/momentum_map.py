@@ -83,7 +83,8 @@ class MomentumMap:
 def _rates(trial: Trial, window: Window) -> tuple[float, ...]:
     """Round rates, and one at which plain descent zigzags but still settles, which those would miss."""
     low, high = tuning.rate_range(trial.f, window, trial.plan)
-    rates, zigzag = survey.rate_stops(10 * low, high, MOST_RATES), tidy(0.975 * survey.limit(trial.f, window, 0), 3)
+    rates = survey.rate_stops(min(max(low, high / 300), 10 * low), high, MOST_RATES)  # the lowest are all slow
+    zigzag = tidy(0.975 * survey.limit(trial.f, window, 0), 3)
     return (*rates, zigzag) if trial.plan.limit(1) and rates[0] < zigzag < rates[-1] else rates
 
 
@@ -125,6 +126,6 @@ def _cells(x: Array, y: Array, fading: Array, tone: str) -> figures.Figure:
 
 def _stability_line(rows: Sequence[Sweep], betas: Array, window: Window) -> list[figures.Figure]:
     """Where theory says that the lowest minimum stops holding the run."""
-    plain_limit = survey.limit(rows[0].f, window, 0)
+    plain_limit = 0 if rows[0].f.noisy else survey.limit(rows[0].f, window, 0)
     edge = np.array([row.plan.limit(2 / plain_limit) if plain_limit else None for row in rows], dtype=float)
     return [figures.line(edge, betas, "$ink", 1, "dot")] if np.isfinite(edge).all() else []

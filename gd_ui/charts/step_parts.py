@@ -69,6 +69,7 @@ class StepParts:
         ends = np.array([*arrows, bars / 2, -bars / 2])
         low, high = ends.min(axis=0), ends.max(axis=0)
         zoom = 2 / (high - low).max(axis=-1, keepdims=True)
+        arrows = [np.where(norm(arrow)[..., None] > 0, arrow, np.nan) for arrow in arrows]
         return Arrows(*(Vector.of(zoom * vector) for vector in (-(low + high) / 2, *arrows, bars)))
 
     scale = property(lambda self: Vector.of(self._vectors[4]))

@@ -241,7 +241,7 @@ class PreparedScene:
 
     def _ticks(self, slider: Slider, focus: Runner, stops: tuple[float, ...]) -> list[dict[str, object]]:
         ticks, trial = slider.ticks, _varied(focus, slider)
-        if ticks is None and slider.setting == focus.setting:
+        if ticks is None and slider.setting == focus.setting and not trial.f.noisy:
             plain_limit = survey.nearest_limit(trial, self.scene.window, self.run(focus).verdict.minimum)
             if plain_limit and (limit := trial.plan.limit(curvature=2 / plain_limit)):
                 ticks = {limit: _("Cannot settle above {limit}", limit=number(limit, 3))}

@@ -38,7 +38,7 @@ def test_the_lecture(visit, path, seen):
     for words in re.findall("“(.+?)”", seen):
         expect(page.get_by_test_id("stMain")).to_contain_text(words, use_inner_text=True)
     expect(page.get_by_test_id("stAlertContentError")).to_have_count(0)
-    for part in page.locator(".dl-card, .dl-arithmetic, .dl-box").all():
+    for part in page.locator(".dl-card, .dl-arithmetic:visible, .dl-box").all():
         area = part.bounding_box()
         assert area["y"] + area["height"] <= 768
         assert area["x"] + area["width"] <= 1024
