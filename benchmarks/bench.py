@@ -1,6 +1,6 @@
 """Every figure of docs/performance.md, beside the ordinary Streamlit way.
 
-python run.py bench [engine] [opening] [motion] [controls] [server] [load] [capacity]
+python run.py bench [any of the names in BENCHMARKS]
 """
 
 import asyncio
@@ -11,8 +11,16 @@ from harness import ROOT, serve
 
 sys.path.insert(0, str(ROOT))
 
+import bench_arrival
+import bench_book
 import bench_browser
+import bench_course
 import bench_engine
+import bench_exports
+import bench_methods
+import bench_models
+import bench_network
+import bench_regression
 import students
 
 BASELINE = ROOT / "benchmarks" / "baseline_app.py"
@@ -29,6 +37,11 @@ def engine():
 def _side_by_side(measure):
     with serve() as ours, serve(BASELINE) as baseline:
         yield from measure(ours.url, baseline.url)
+
+
+def _on_a_server(measure):
+    with serve() as ours:
+        yield from measure(ours.url)
 
 
 def opening():
@@ -69,7 +82,7 @@ def capacity():
     """Larger and larger classes, for 30 s each, until one does not hold."""
     for name, script, sizes in (
         ("baseline", BASELINE, range(30, 600, 15)),
-        ("ours", ROOT / "app.py", range(180, 600, 30)),
+        ("ours", ROOT / "app.py", range(150, 600, 30)),
     ):
         for size in sizes:
             figures = _lecture(size, 30, script)
@@ -78,11 +91,22 @@ def capacity():
                 break
 
 
+BENCHMARKS = {
+    **{each.__name__: each for each in (engine, opening, motion, controls, server, load, capacity)},
+    "models": bench_models.measure,
+    "regression": bench_regression.measure,
+    "network": bench_network.measure,
+    "methods": bench_methods.measure,
+    "course": lambda: _on_a_server(bench_course.measure),
+    "exports": lambda: _on_a_server(bench_exports.measure),
+    "arrival": bench_arrival.measure,
+    "book": bench_book.measure,
+}
+
 if __name__ == "__main__":
-    benchmarks = {each.__name__: each for each in (engine, opening, motion, controls, server, load, capacity)}
-    for name in sys.argv[1:] or benchmarks:
+    for name in sys.argv[1:] or BENCHMARKS:
         print(f"\n{name}")
         psutil.cpu_times_percent()
-        for row in benchmarks[name]():
+        for row in BENCHMARKS[name]():
             show(*row)
         show("time taken by a virtual machine's host", {"percent": getattr(psutil.cpu_times_percent(), "steal", 0)})

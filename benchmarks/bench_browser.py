@@ -6,7 +6,7 @@ from statistics import median
 import drag_meter
 from harness import launch
 from playwright.sync_api import sync_playwright
-from students import PAGES, heaviest_formula, heaviest_table
+from students import LESSONS, heaviest_formula, heaviest_table
 
 VIEWPORT = {"width": 1366, "height": 768}
 # When each thing was first painted, by the page's own clock.
@@ -175,7 +175,7 @@ def click_slider(page, share):
 
 
 def _urls(ours, baseline):
-    return {"baseline": baseline} | {page: f"{ours}/{page}" for page in (*PAGES[:5], "surfaces?race=1")}
+    return {"baseline": baseline} | {page: f"{ours}/{page}" for page in (*LESSONS, "surfaces?race=1")} | {"home": ours}
 
 
 def first_charts(ours, baseline):
@@ -193,7 +193,7 @@ def motion(ours, baseline):
         yield f"drag, {name}", drag_meter.measure(url, "Learning rate")
     with sync_playwright() as playwright:
         browser = launch(playwright)
-        for name, url in list(urls.items())[1:]:
+        for name, url in list(urls.items())[1:-1]:
             page = watched(browser, url)
             figures = {"playback_per_s": playback(page)}
             page.get_by_role("slider", name="Step").press("End")

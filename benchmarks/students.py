@@ -11,7 +11,14 @@ import websockets
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
-PAGES = ("descent", "learning_rate", "local_minima", "logistic_valley", "surfaces", "practice")
+LESSONS = ("descent", "learning_rate", "local_minima", "logistic_valley", "surfaces")
+MODELS = ("regression", "optimizers", "network")  # their scenes are heavier, and have a target of their own
+PAGES = (*LESSONS, "practice", "course", *MODELS)
+SCREENS = [f"chapter={chapter}&screen={screen}" for chapter in range(1, 14) for screen in (1, 2, 3)]
+CHOICES = {
+    "regression": {"degree": (1, 2, 3, 5, 8), "seed": range(1, 20), "ridge": (0, 0.1, 1)},
+    "network": {"data": ("xor", "rings", "moons", "spiral"), "hidden": (3, 4, 8), "seed": range(1, 6)},
+}
 RATES = (0.01, 0.02, 0.03, 0.05, 0.07, 0.1, 0.12, 0.15, 0.17, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1)
 PAUSE = 0.15  # seconds between one student's changes: Streamlit may tidy up after it has answered
 
@@ -86,9 +93,16 @@ class Student:
             return await self.rerun(
                 dice.choice(["practice_new", *(f"go_{n}" for n in range(1, 9))]), trigger_value=True
             )
+        if self.page == "course":  # only Next reaches the server
+            self.query = dice.choice(SCREENS)
+            return await self.rerun()
         x, y, roll = round(dice.uniform(-2, 2), 2), round(dice.uniform(-1, 2), 2), dice.random()
         if roll < 0.5:
-            return await self.change(**{"rate_b" if self.page == "learning_rate" else "rate": dice.choice(RATES)})
+            rate = dice.choice(RATES) / (25 if self.page == "optimizers" else 1)
+            return await self.change(**{"rate_b" if self.page == "learning_rate" else "rate": rate})
+        if self.page in CHOICES:
+            name, options = dice.choice(list(CHOICES[self.page].items()))
+            return await self.change(**{name: dice.choice(options)})
         if roll < 0.8:
             starts = {
                 "local_minima": {"starts": f"-0.2;{x};{y}"},
@@ -100,13 +114,16 @@ class Student:
             return await self.change(standardise=dice.randint(0, 1))
         if roll < 0.9:
             return await self.change(steps=dice.randint(5, 100))
-        formula = f"x^2+{2 + x:.2f}y^2+{y}sin(x)" if self.page == "surfaces" else f"x^4-{3 + x:.2f}x^2+{y}x"
+        formula = (
+            f"x^2+{2 + x:.2f}y^2+{y}sin(x)" if self.page in ("surfaces", "optimizers") else f"x^4-{3 + x:.2f}x^2+{y}x"
+        )
         return await self.rerun(f"-{self.page} f ", string_value=formula)
 
 
 @dataclass
 class Hall:
     waits: list = field(default_factory=list)
+    model_waits: list = field(default_factory=list)
     arrivals: list = field(default_factory=list)
     errors: list = field(default_factory=list)
     megabytes: list = field(default_factory=list)
@@ -119,6 +136,7 @@ class Hall:
             "median_ms": round(1e3 * statistics.median(self.waits)),
             "p95_ms": round(1e3 * statistics.quantiles(self.waits, n=20)[-1]),
             "worst_ms": round(1e3 * max(self.waits)),
+            "models_p95_ms": round(1e3 * statistics.quantiles(self.model_waits or [0, 0], n=20)[-1]),
             "arrival_p95_ms": round(1e3 * statistics.quantiles(self.arrivals, n=20)[-1]),
             "peak_mb": round(max(self.megabytes)),
             "growth_in_last_third_mb": round(
@@ -141,7 +159,7 @@ async def lecture(server, pages, students, seconds, troublemaker=None):
             await asyncio.sleep(max(0, end - seconds - time.monotonic()) + dice.uniform(0, 5))
             while (began := time.monotonic()) < end:
                 await student.act(dice)
-                hall.waits.append(time.monotonic() - began)
+                (hall.model_waits if student.page in MODELS else hall.waits).append(time.monotonic() - began)
                 await asyncio.sleep(began + 5 - time.monotonic())
             await student.socket.close()
         except (OSError, TimeoutError, websockets.WebSocketException) as error:
