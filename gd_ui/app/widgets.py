@@ -106,6 +106,8 @@ class Widgets:
 
         def changed() -> None:
             new = st.session_state[key]
+            if new == shown.value:  # after a rerun that the player began, Streamlit may report every widget as changed
+                return
             shown.value = AS_TYPED if typed and new.strip() else new  # 1/3 may stand for 0.333, and keep the focus
             act(new)
 

@@ -32,6 +32,7 @@ class Brought:
     last_own: tuple[Link, gd.Dataset | None] | None = None  # the experiment that a made-up table replaced
     seen: object = None  # the lesson's table, as the editor last knew it
     edition: int = 0  # counts the tables that did not come from the grid, which starts afresh with each
+    heard: dict[str, object] = field(default_factory=dict)  # the last value of the uploader, the box and the grid
     sought: bool = False  # the menu has just sent the student here
 
 
@@ -50,6 +51,11 @@ class Editor:
 
     def _in_use(self) -> object:
         return self.choices.link["data"], self.widgets.visit.connection.showing
+
+    def is_news(self, source: str, value: object, *, at_first: object) -> bool:
+        """Streamlit may report a widget that has not changed, and that must not open its table afresh."""
+        before, self.brought.heard[source] = self.brought.heard.get(source, at_first), value
+        return value != before
 
     def take(self, reading: Reading, model: str = "") -> None:
         """Use what was read of a file."""

@@ -1,5 +1,6 @@
 """The rows of the lesson's table, in a grid."""
 
+from copy import deepcopy
 from typing import Any
 
 import streamlit as st
@@ -38,13 +39,15 @@ def _editable(editor: Editor, rows: Rows, headings: dict[str, Any]) -> None:
     key = f"grid {editor.widgets.page} {editor.brought.edition}"
     if key not in st.session_state:
         st.session_state.grid_rows = [dict(zip(headings, row, strict=True)) for row in rows]
+        editor.brought.heard.pop("grid", None)
     given = st.session_state.grid_rows
 
     def edited() -> None:
         edits = st.session_state[key]
         changed, deleted, added = edits["edited_rows"], edits["deleted_rows"], edits["added_rows"]
         now = [row | changed.get(i, {}) for i, row in enumerate(given) if i not in deleted] + added
-        editor.edit([[row.get(name) for name in headings] for row in now or [{}]])
+        if editor.is_news("grid", deepcopy(now), at_first=given):
+            editor.edit([[row.get(name) for name in headings] for row in now or [{}]])
 
     options: dict[str, Any] = {"num_rows": "dynamic", "height": HEIGHT, "placeholder": ""}
     st.data_editor(given, key=key, column_config=headings, on_change=editor.widgets.callback(edited), **options)

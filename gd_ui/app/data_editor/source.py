@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from io import BytesIO
 
 import streamlit as st
 
@@ -17,7 +16,7 @@ from gd_ui.text.i18n import _
 
 def draw(editor: Editor) -> None:
     brought, page = editor.brought, editor.widgets.page
-    receive = editor.widgets.callback(lambda key: _receive(editor, st.session_state[key]))
+    receive = editor.widgets.callback(lambda key: _receive(editor, key))
     label = _("Upload CSV, TSV or xlsx: up to {rows} rows and {size} MB", rows=f"{MAX_ROWS:,}", size=MAX_MB)
     st.file_uploader(label, key=f"file {page}", on_change=receive, args=(f"file {page}",))
     with st.container(key="blocked_upload"):  # the style sheet shows it only there
@@ -38,8 +37,10 @@ def draw(editor: Editor) -> None:
         st.text("\n".join(account(brought.reading) + scaling))
 
 
-def _receive(editor: Editor, given: str | BytesIO | None) -> None:
-    brought = editor.brought
+def _receive(editor: Editor, key: str) -> None:
+    brought, given = editor.brought, st.session_state[key]
+    if not editor.is_news(key, getattr(given, "file_id", given) or None, at_first=None):
+        return
     brought.upload, brought.reading, brought.error = None, Reading(), None
     if given:
         brought.upload = Upload(given if isinstance(given, str) else given.getvalue(), editor.experiment.inputs)
