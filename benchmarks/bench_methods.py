@@ -63,7 +63,7 @@ def pick_optimizer(page, name):
 
 def new_methods(page):
     page.evaluate(WATCH_MAP)
-    page.get_by_role("button", name="Method:").click()
+    page.locator(".st-key-method button").click()
     pictures, maps = [], []
     for name in METHODS:
         pictures.append(bench_browser.to_new_picture(page, pick_optimizer, name))

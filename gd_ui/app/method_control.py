@@ -1,4 +1,4 @@
-"""The "Method" control of every lesson. Its button names whatever differs from plain descent."""
+"""The "Method" control of every lesson. Whatever differs from plain descent is named beside its button."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from gd_ui.lessons import Lesson
 from gd_ui.settings.choices import Choices
 from gd_ui.settings.methods import SCHEDULE_NUMBERS
 from gd_ui.settings.values import Link
-from gd_ui.text.i18n import _, literal
+from gd_ui.text.i18n import _
 from gd_ui.text.methods import ABOUT_SCHEDULES, OPTIMIZERS, SCHEDULES, SLOPE
 
 
@@ -27,16 +27,15 @@ class MethodControl:
         differences = e.method_in_words()
         if "optimizer" in e.unused or (e.is_challenge and not differences):
             return
-        label = _("Method: {method}", method=literal(" · ".join(differences) or _(OPTIMIZERS["plain"].name)))
-        box = st.popover(
-            label,
-            type="primary" if differences else "secondary",
-            disabled=e.is_challenge,
-            key=f"method_{e.path}",
-            on_change=self.widgets.callback(lambda: None),
-        )
+        with st.container(horizontal=True, vertical_alignment="center", width="content", gap="xsmall", key="method"):
+            # Beside the button, since a popover closes when its own label changes.
+            named = st.container(width="content", key="method_in_words")
+            if differences:
+                named.text(" · ".join(differences))
+            opened = self.widgets.callback(lambda: None)
+            box = st.popover(_("Method"), disabled=e.is_challenge, key=f"method_{e.path}", on_change=opened)
         if box.open:
-            with box, st.container(width=380, key="method"):
+            with box, st.container(width=380):
                 self._optimizer(e)
                 if "schedule" not in e.unused:
                     self._schedule(e)

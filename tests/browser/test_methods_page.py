@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 
 def method(page):
-    return page.locator("[class*=st-key-method_] [data-testid=stPopoverButton]")
+    return page.locator(".st-key-method").get_by_role("button")
 
 
 def pick(page, label, option):
@@ -25,7 +25,8 @@ def test_one_control_sets_the_method_and_keeps_it_in_view(visit):
     page = visit("logistic_valley?standardise=1&steps=100")
     enter(box(page), "1")
     expect_link(page, rate="1")
-    expect(method(page)).to_contain_text("Method: Plain descent")
+    named = page.locator(".st-key-method .stText")
+    expect(named).to_have_count(0)
     method(page).click()
     pick(page, "Which way to step", "Adam")
     expect_link(page, optimizer="adam", rate="1")  # the user's own rate stays
@@ -42,10 +43,10 @@ def test_one_control_sets_the_method_and_keeps_it_in_view(visit):
     expect(page.get_by_test_id("stMain")).to_contain_text("seldom combined")
 
     page.reload()
-    expect(method(page)).to_contain_text("Adam · Backtracking · batches of 2")
+    expect(named).to_have_text("Adam · Backtracking · batches of 2")
     method(page).click()
     page.get_by_role("button", name="Back to plain descent").click()
-    expect(method(page)).to_contain_text("Plain descent")
+    expect(named).to_have_count(0)
     expect(page.locator(".dl-ticks i")).to_have_count(1)
     assert not {"optimizer", "schedule", "batch"} & link(page).keys()
 
