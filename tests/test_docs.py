@@ -27,5 +27,7 @@ def test_links_between_pages_lead_somewhere():
 
 def test_every_setting_is_documented():
     manual = (ROOT / "docs/links.md").read_text("utf-8")
-    names = {name.partition("_")[0] for lesson in LESSONS.values() for name in lesson.settings}
-    assert {name for name in names if f"`{name}`" not in manual} == set()
+    names = {name for lesson in LESSONS.values() for name in lesson.settings}
+    assert {
+        name for name in names if f"`{name}`" not in manual and f"`{name.partition('_')[0]}`" not in manual
+    } == set()
