@@ -202,14 +202,18 @@ def test_what_the_examples_say_happens():
 
 def test_each_cell_of_the_map_and_each_stop_of_kappa_is_its_own_run():
     described = PreparedScene(opened(f"optimizers?{VALLEY}&rate=0.01&momentum=0.5&steps=20").scene()).describe("")
-    rate, beta, kappa = described["sliders"]
-    rates, betas, kappas = ([float(stop) for stop in unpack(each["swept"].packed)] for each in (rate, beta, kappa))
-    grid, bowls = (unpack(each["sweeps"]["momentum"].packed) for each in (beta, kappa))
-    assert rate["sweeps"]["momentum"] == beta["sweeps"]["momentum"]
+    (rate, beta, kappa), panel = described["sliders"], described["panels"][1]
+    rates, betas = ([float(stop) for stop in stops] for stops in panel["pointer"].stops)
+    swept, fine, kappas = ([float(stop) for stop in unpack(each["swept"].packed)] for each in (rate, beta, kappa))
+    grid = unpack(panel["grid"]["batch"].packed)
+    memories, bowls = (unpack(each["sweeps"]["momentum"].packed) for each in (beta, kappa))
+    assert set(rates) <= set(swept)  # so plain descent follows the map too
     for i, j in ((0, 0), (20, 5), (len(rates) - 1, len(betas) - 1)):
         run = gd.descend(gd.parse("x1^2+50x2^2"), [-5, -1.5], rates[i], 20, optimizer=gd.Momentum(betas[j]))
-        assert row(grid, "y", i + j * beta["stride"]) == pytest.approx(run.points[:, 1], rel=1e-5)
-        assert grid["cards"][i + j * beta["stride"]]["tone"] == run.outcome
+        assert row(grid, "y", i + j * len(rates)) == pytest.approx(run.points[:, 1], rel=1e-5)
+        assert grid["cards"][i + j * len(rates)]["tone"] == run.outcome
+    run = gd.descend(run.f, [-5, -1.5], 0.01, 20, optimizer=gd.Momentum(fine[7]))
+    assert row(memories, "x", 7) == pytest.approx(run.points[:, 0], rel=1e-5)
     run = gd.descend(gd.parse(f"x1^2+{kappas[4]}x2^2"), [-5, -1.5], 0.01, 20, optimizer=gd.Momentum(0.5))
     assert row(bowls, "y", 4) == pytest.approx(run.points[:, 1], rel=1e-5)
 
@@ -220,10 +224,10 @@ def test_the_picture_goes_ahead_of_the_map_which_is_then_sent_once():
         return jobs.picture(e, jobs.NO_SERVER, known, False, set(wanted))[:2]
 
     first, known = picture(0.01, set())
-    with_map, known = picture(0.01, known, "momentum")
-    dragged, _ = picture(0.02, known)
+    with_map, known = picture(0.01, known, "tuning")
+    dragged, _ = picture(0.0123, known)
     assert [b"heatmap" in message for message in (first, with_map, dragged)] == [False, True, False]
-    assert [b'"awaits":"momentum"' in message for message in (first, with_map, dragged)] == [True, False, False]
+    assert [b'"awaits":"tuning"' in message for message in (first, with_map, dragged)] == [True, False, False]
 
 
 def test_kappa_and_the_formula_follow_each_other():

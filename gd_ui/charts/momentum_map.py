@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -17,11 +17,12 @@ from gd_ui.compute import limits, survey, sweeps, tuning
 from gd_ui.compute.cache import cached_per_language
 from gd_ui.compute.sweeps import Sweep, Trial
 from gd_ui.text.i18n import _
-from gd_ui.text.numerals import number
+from gd_ui.text.numerals import exact, number
 from gd_ui.text.verdicts import tone_of
 
 BETAS = (0, 0.1, 0.2, 0.3, 0.4, 0.45, 0.5, 0.55, 0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95, 0.99)
-MOST_RATES = 40
+FINE_BETAS = (*(k / 40 for k in range(40)), 0.99)  # of the slider
+MOST_RATES, FINE_RATES = 40, 100
 PALE = 0.68  # how far the colour of a failure, or of the slowest arrival, fades into the paper
 
 
@@ -36,56 +37,62 @@ def with_beta(optimizer: Any, beta: float) -> Any:
 
 @dataclass(frozen=True)
 class MomentumMap:
-    """The runs of one runner at every pair of stops of two sliders."""
+    """The runs of one runner at every pair of rate and β, and two finer sliders over the same ranges."""
 
     runner: Runner
     window: Window
     setting: str  # the one that holds β
     symbol: str
-    rates: tuple[float, ...]
-    betas: tuple[float, ...]
-    rows: tuple[Sweep, ...]  # none, if there is no time for them
 
-    @staticmethod
-    def of(runner: Runner, window: Window, setting: str, symbol: str) -> "MomentumMap":
-        trial = runner.trial
-        f, plan = trial.f, trial.plan
-        rates = tuple(sorted({*_rates(trial, window), trial.rate}))
-        most = limits.most_sweeps(f, len(rates), plan)
-        betas = tuple(sorted({*BETAS[:: 1 if most > len(BETAS) else 2], beta_of(plan.optimizer)}))
-        rows = tuple(
-            trial.with_plan(optimizer=with_beta(plan.optimizer, beta)).vary("rate", rates)
-            for beta in betas
-            if most >= len(betas)
-        )
-        return MomentumMap(runner, window, setting, symbol, rates, betas, rows)
+    @cached_property
+    def rates(self) -> tuple[float, ...]:
+        return _rates(self.runner.trial, self.window, MOST_RATES)
+
+    @cached_property
+    def rows(self) -> list[Sweep]:
+        return [trial.vary("rate", self.rates) for trial in self._trials(BETAS, len(self.rates))]
+
+    def _trials(self, betas: Sequence[float], runs: int) -> list[Trial]:
+        """At all these β, at every other one, or at none: as many as there is time for."""
+        trial = self.runner.trial
+        most = limits.most_sweeps(trial.f, runs, trial.plan)
+        affordable = next((some for some in (betas, betas[::2]) if len(some) <= most), ())
+        return [trial.with_plan(optimizer=with_beta(trial.plan.optimizer, beta)) for beta in affordable]
 
     def sliders(self, rate: Slider) -> list[Slider]:
-        runs, beta = {self.runner.id: self.rows}, beta_of(self.runner.trial.plan.optimizer)
-        label = _("Memory {symbol}", symbol=self.symbol)
-        upright = Slider(self.setting, label, stops=self.betas, value=beta, sweeps=runs, stride=len(self.rates))
-        return [replace(rate, stops=self.rates, sweeps=runs) if self.rows else rate, upright]
+        """The rate's stops include the map's, so that other runners can follow the map too."""
+        own, trials = self.runner.trial, self._trials(FINE_BETAS, 1)
+        rates = tuple(sorted({*self.rates, *_rates(own, self.window, FINE_RATES)}))
+        memory = Slider(
+            self.setting,
+            _("Memory {symbol}", symbol=self.symbol),
+            stops=tuple(beta_of(trial.plan.optimizer) for trial in trials) or FINE_BETAS,
+            value=beta_of(own.plan.optimizer),
+            sweeps={self.runner.id: [trial.alone() for trial in trials]},
+        )
+        return [replace(rate, stops=rates) if self.rows else rate, memory]
 
     def panel(self) -> Panel:
         ring = Mark(self.runner.id, "now", "own_rate", "beta", colour="ink", size=18, handle=True)
+        stops = [[exact(rate) for rate in self.rates], [exact(beta_of(row.plan.optimizer)) for row in self.rows]]
         return Panel(
             "tuning",
             _("Every rate and {symbol}", symbol=self.symbol),
             figures.figure(*_axes(self.rates, self.symbol)),
             [ring],
-            pointer=Pointer("rate", 1, upright=self.setting),
+            pointer=Pointer("rate", 1, upright=self.setting, stops=stops),
             spoiler=True,
             hint=_("Drag the ring. Deep green is fastest."),
-            later=Later(self.setting, partial(_figure, self.window, self.symbol, *self.rows)),
+            later=Later(self.runner.id, self.rows, partial(_figure, self.window, self.symbol, *self.rows)),
         )
 
 
-def _rates(trial: Trial, window: Window) -> tuple[float, ...]:
+def _rates(trial: Trial, window: Window, most: int) -> tuple[float, ...]:
     """Round rates, and one at which plain descent zigzags but still settles, which those would miss."""
     low, high = tuning.rate_range(trial.f, window, trial.plan)
-    rates = survey.rate_stops(min(max(low, high / 300), 10 * low), high, MOST_RATES)  # the lowest are all slow
+    rates = survey.rate_stops(min(max(low, high / 300), 10 * low), high, most)  # the lowest are all slow
     zigzag = tidy(0.975 * survey.limit(trial.f, window, 0), 3)
-    return (*rates, zigzag) if trial.plan.limit(1) and rates[0] < zigzag < rates[-1] else rates
+    return tuple(sorted({*rates, zigzag})) if trial.plan.limit(1) and rates[0] < zigzag < rates[-1] else rates
 
 
 def _edges(stops: Array) -> Array:

@@ -82,13 +82,15 @@ class Pointer:
     adds: bool = False
     value: str = ""
     upright: str = ""  # a second setting, which goes by the height; both must have sliders
+    stops: Sequence[Sequence[str]] | None = None  # the values that those two can take
 
 
 @dataclass(frozen=True)
 class Later:
-    """A figure that is drawn from the sweeps of a slider, and so comes when they do."""
+    """The runs at every pair of stops of a panel's pointer, and a figure drawn from them. They follow the picture."""
 
-    setting: str
+    runner: str
+    rows: Sequence[Sweep]
     figure: Callable[[], Part]
 
 

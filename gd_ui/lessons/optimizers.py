@@ -62,7 +62,7 @@ class Optimizers(RaceLesson):
         sliders, switches = [Slider("rate", _("Learning rate"))], {"evaluations": _("Count evaluations")}
 
         if self.memory and not self.challenge:
-            grid = MomentumMap.of(focus, self.window, self.optimizer, self.memory)
+            grid = MomentumMap(focus, self.window, self.optimizer, self.memory)
             sliders = grid.sliders(*sliders)
             if grid.rows:
                 middle = middle if self.why else grid.panel()

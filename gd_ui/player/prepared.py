@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Set
 from dataclasses import replace
+from itertools import chain
 from math import prod
 
 import numpy as np
@@ -44,8 +45,8 @@ class PreparedScene:
     A draft has no sweeps, so that it can follow a dragged start quickly. Without hints, sliders are not painted,
     the start is fixed and no remedy is offered. A remedy changes only the page's `settings`.
 
-    Several sweeps for one slider take a while, so the picture goes ahead without them. They are sent if the browser
-    `holds` their receipt, or names the slider there to ask for them; and at once if there is no browser to ask.
+    Several sweeps for one slider or map take a while, so the picture goes ahead without them. They are sent if the
+    browser `holds` their receipt, or names their owner there to ask for them; and at once if there is no browser.
     """
 
     def __init__(
@@ -58,14 +59,14 @@ class PreparedScene:
         holds: Set[str] | None = None,
     ) -> None:
         self.scene, self.hints, self.settings = scene, hints, settings
-        self.receipts = {each.setting: _receipt(each) for each in scene.sliders if _count(each) and not draft}
-        due = {
-            receipt
-            for each in scene.sliders
-            if (receipt := self.receipts.get(each.setting))
-            and (holds is None or _count(each) == 1 or receipt.key in holds or each.setting in holds)
+        costly = {each.setting: [*chain(*each.sweeps.values())] for each in scene.sliders}
+        costly |= {panel.name: [*panel.later.rows] for panel in scene.panels if panel.later}
+        self.receipts = {name: _receipt(joined) for name, joined in costly.items() if joined and not draft}
+        self.delivered = {
+            name
+            for name, receipt in self.receipts.items()
+            if holds is None or len(costly[name]) == 1 or receipt.key in holds or name in holds
         }
-        self.delivered = {setting for setting, receipt in self.receipts.items() if receipt in due}
         self.most_frames = DRAG_FRAMES if draft else 400
         self.focus = scene.runners[scene.focus]
         self.stops = {slider.setting: self._stops(slider) for slider in scene.sliders}
@@ -148,9 +149,11 @@ class PreparedScene:
 
     def _panel(self, panel: Panel) -> dict[str, object]:
         later, described = panel.later, _packed(replace(panel, later=None))
-        if later and later.setting in self.delivered:
-            return described | {"figure": later.figure()}
-        return described | {"awaits": later.setting if later and later.setting in self.receipts else ""}
+        if later and panel.name in self.delivered:
+            runs = sum(len(row.rates) for row in later.rows)
+            batch = pack_joined(self.contents[later.runner], min(JOINED_POINTS // runs, DRAG_FRAMES), *later.rows)
+            return described | {"figure": later.figure(), "grid": {"runner": later.runner, "batch": batch.part}}
+        return described | {"awaits": panel.name if later and panel.name in self.receipts else ""}
 
     def _joined_batch(self, runner: Runner, slider: Slider) -> tuple[PackedBatch, list[str]]:
         """With the tones along this slider, where any other on the same sweeps stands now."""
@@ -276,13 +279,9 @@ def _formula(f: gd.Objective) -> str:
     return f"J({', '.join(map(symbol, f.variables))}) = {f.text}" if isinstance(f, gd.Formula) else ""
 
 
-def _count(slider: Slider) -> int:
-    return sum(map(len, slider.sweeps.values()))
-
-
-def _receipt(slider: Slider) -> Part:
-    """Names a slider's sweeps, in a few bytes."""
-    return Part.of(Part.of(repr([sweep.key for joined in slider.sweeps.values() for sweep in joined])).key)
+def _receipt(joined: list[Sweep]) -> Part:
+    """Names these sweeps, in a few bytes."""
+    return Part.of(Part.of(repr([sweep.key for sweep in joined])).key)
 
 
 def _columns(mark: Mark) -> set[str]:

@@ -55,6 +55,8 @@ def test_the_map_and_the_sliders_follow_the_hand_without_the_server(visit):
     sent = []
     page = visit("optimizers", prepare=lambda page: page.on("websocket", lambda ws: ws.on("framesent", sent.append)))
     wait_for_the_map(page)
+    expect(page.locator("[data-setting=kappa] .dl-track")).to_have_attribute("style", re.compile("bands"))
+    settle(page)
     plain, momentum = page.locator(".dl-card").all()
     expect(momentum).to_contain_text("Converged")
 
@@ -75,6 +77,8 @@ def test_the_map_and_the_sliders_follow_the_hand_without_the_server(visit):
     wait_for_the_map(page)
     assert plain.locator(".dl-evidence").inner_text() == momentum.locator(".dl-evidence").inner_text()
 
+    slider(page, "Memory").hover()
+    expect(page.locator("[data-setting=momentum] .dl-track")).to_have_attribute("style", re.compile("bands"))
     slider(page, "Condition number").hover()
     expect(page.locator("[data-setting=kappa] .dl-track")).to_have_attribute("style", re.compile("bands"))
     settle(page)

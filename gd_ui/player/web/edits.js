@@ -12,7 +12,7 @@ export class Edits {
   session = "";
   /** @type {?{draft: boolean}} what to send once the reply on its way has come */
   queued = null;
-  /** @type {Set<string>} the sliders whose costly sweeps are to be asked for */
+  /** @type {Set<string>} the sliders and maps whose costly sweeps are to be asked for */
   wanted = new Set();
   last = {};
   retry = 0;
@@ -88,7 +88,24 @@ export class Edits {
 
   /** The run to show for each runner. @param {Scene} scene @returns {Record<string, Run>} */
   runs(scene) {
-    return Object.fromEntries(Object.keys(scene.runners).map((id) => [id, this.run(scene, id)]));
+    const runs = Object.keys(scene.runners).map((id) => {
+      const run = this.run(scene, id);
+      return [id, (run.stale && this.runOnMap(scene, id)) || run];
+    });
+    return Object.fromEntries(runs);
+  }
+
+  /** A map holds a run for each pair of its pointer's stops. @param {Scene} scene @param {string} id @returns {?Run} */
+  runOnMap({ panels, runners, sliders }, id) {
+    const { grid, pointer } = panels.find(({ grid }) => grid?.runner === id) ?? {};
+    if (!grid || !pointer?.stops) return null;
+    const [names, stops] = [[pointer.setting, pointer.upright], pointer.stops];
+    if ([...this.pending.keys()].some((name) => name !== "hide" && !names.includes(name))) return null;
+    const [column, row] = names.map((name, i) =>
+      stops[i].indexOf(this.value(name, sliders.find(({ setting }) => setting === name)?.value ?? "")),
+    );
+    if (column < 0 || row < 0) return null;
+    return { runner: runners[id], batch: grid.batch, stop: row * stops[0].length + column, stale: false };
   }
 
   /** Its own run, or the one at a moved slider's stop. It is stale if only the server can supply the right one.

@@ -53,6 +53,7 @@ export class Player {
   opening = 0;
   ready = false; // Plotly has loaded
   held = false; // a start or a row is being dragged, and the server is following
+  opened = false; // the first scene is here, with its map
   wasHidden = false;
   selected = ""; // the runner whose tab was chosen
   pointed = ""; // the runner whose name is under the pointer
@@ -158,8 +159,17 @@ export class Player {
     this.readTheme();
     this.draw(undefined, true);
     this.announce();
-    const lacking = scene.panels.find((panel) => panel.awaits);
-    if (lacking && scene.greeted && !this.edits.pending.size) this.edits.want(lacking.awaits);
+    if (scene.greeted && !this.edits.pending.size) this.askForSweeps(scene);
+  }
+
+  /** A map is always asked for. Costly sliders are only at first; after that, when the pointer reaches them.
+   * @param {Scene} scene */
+  askForSweeps({ panels, sliders }) {
+    const map = panels.find((panel) => panel.awaits);
+    if (map) return this.edits.want(map.awaits);
+    if (this.opened) return;
+    this.opened = true;
+    for (const { setting, waiting } of sliders) if (waiting) this.edits.want(setting);
   }
 
   /** The hand is still moving: show the change, and ask the server only if its run is not here.
@@ -182,10 +192,8 @@ export class Player {
   }
 
   /** A click or drag on a chart. @param {Pointer} pointer @param {number[]} at @param {boolean} held */
-  point({ setting, adds, value, size, upright }, at, held) {
-    const [stops, uprightStops] = [setting, upright].map(
-      (name) => this.scene.sliders.find((slider) => slider.setting === name)?.stops,
-    );
+  point({ setting, adds, value, size, upright, stops: both }, at, held) {
+    const [stops, uprightStops] = both ?? [this.scene.sliders.find((slider) => slider.setting === setting)?.stops];
     if (!stops && !this.edits.post) return;
     const point = stops ? nearest(stops, at[0]) : at.slice(0, size).join(",");
     const changes = { [setting]: adds ? `${this.edits.value(setting, value)};${point}` : point };

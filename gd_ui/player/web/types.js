@@ -16,10 +16,12 @@
  *   arrow?: boolean, label?: string, value?: Place, group?: number, spoiler?: boolean, handle?: boolean,
  *   detail?: boolean, filled?: boolean,
  *   palette?: string[], box?: number[], ramp?: number[]}} Mark
- * @typedef {{setting: string, adds: boolean, value: string, size: number, upright: string}} Pointer
+ * @typedef {{setting: string, adds: boolean, value: string, size: number, upright: string,
+ *   stops?: string[][]}} Pointer
  * @typedef {{data: any[], layout: any, labels?: {text: string, x: number[], y: number[]}[]}} Figure
  * @typedef {{name: string, title: string, hint: string, figure: Figure, marks: Mark[], weight: number, pointer: ?Pointer,
- *   flat: ?Panel, spoiler: boolean, awaits: string, rows?: Rows}} Panel
+ *   flat: ?Panel, spoiler: boolean, awaits: string, grid?: {runner: string, batch: Batch},
+ *   rows?: Rows}} Panel
  * @typedef {{action: "move" | "add" | "remove", label: string, y: string}} Tool
  * @typedef {{label: string, link: Changes, free: number, tools: Tool[]}} Rows  see `rows.py`
  * @typedef {{setting: string, label: string, value: string, stops: string[], swept: string[], tones: string[],
