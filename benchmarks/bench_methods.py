@@ -32,11 +32,11 @@ WATCH_MAP = """
 def drag_slider(page, name):
     slider = page.get_by_role("slider", name=name).first
     rates = [drag_meter.drag(page, slider, share)[0] for share in (0.9, 0.1, 0.9, 0.1)]
-    return {"redraws_per_s": round(median(rates[1:])), "target": 40}
+    return {"redraws_per_s": round(median(rates[1:]))}
 
 
 def drag_map(page):
-    """From corner to corner in a second, at the display's rate."""
+    """From top to bottom, as fast as the page takes the moves, as the drag meter does."""
     area, rates = page.locator(f"{MAP} .dl-over").bounding_box(), []
     for _ in range(3):
         drag_meter.wait_until_still(page)
@@ -47,7 +47,6 @@ def drag_map(page):
         for frame in range(1, 61):  # it swings to and fro, so that each move reaches another cell
             across, down = abs(frame % 30 - 15) / 15, frame / 60
             page.mouse.move(area["x"] + across * area["width"], area["y"] + down * area["height"])
-            time.sleep(max(0, began + frame / 60 - time.perf_counter()))
         seconds = time.perf_counter() - began
         rates.append(page.evaluate("redraws.length") / seconds)
         page.mouse.up()
@@ -87,8 +86,9 @@ def measure():
         page = bench_browser.watched(browser, f"{server.url}/optimizers?{SIX}")
         page.locator(MAP).wait_for()
         yield "six runners: drag the map", drag_map(page)
-        for name in ("Learning rate", "Memory", "Condition number"):
-            yield f"six runners: drag {name}", drag_slider(page, name)
+        for name in ("Learning rate", "Memory"):
+            yield f"six runners: drag {name}", drag_slider(page, name) | {"target": 40}
+        yield "six runners: drag κ, which has nine stops", drag_slider(page, "Condition number")
         page.close()
         page = bench_browser.watched(browser, f"{server.url}/optimizers")
         page.locator(MAP).wait_for()

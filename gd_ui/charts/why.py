@@ -81,11 +81,11 @@ def _arrows(runner: Runner, of: str, x: Shape, y: Shape, *, downhill: bool) -> l
     if parts.carried is not None:
         marks.append(_from(runner, f"{of}.carried", x, y, colour=CARRIED, width=2.2, label=_("carried")))
         if len(variables) > 1:  # the rest of the step is new
-            rest = (
+            across, up = (
                 ball | {f"{of}.carried.{side}": (1, 0), f"{of}.step.{side}": (0, 1)}
                 for side, ball in zip("xy", (x, y), strict=True)
             )
-            marks.append(_mark(runner, *rest, colour="slope", width=1.2, dash="dot"))
+            marks.append(_mark(runner, across, up, colour="slope", width=1.2, dash="dot"))
     return marks
 
 
