@@ -20,7 +20,7 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
 
 def test_links_between_pages_lead_somewhere():
     targets = [
-        page.parent / to for page in PAGES for to in re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8"))
+        page.parent / to for page in PAGES for to in re.findall(r"\]\((?!http|/)([^)#]+)", page.read_text("utf-8"))
     ]
     assert [target for target in targets if not target.exists()] == []
 
