@@ -284,7 +284,7 @@ def test_a_picture_gives_nothing_away():
 def test_the_worksheet_asks_and_only_the_key_answers(seed):
     sheet, key = paper.worksheet(Set(seed), "en"), paper.answer_key(Set(seed), "en")
     for page in (sheet, key):
-        assert not re.search(r"http|src=|href=|url\(|<script|\bnan\b", page)
+        assert not re.search(r"http(?!://www.w3.org/2000/svg)|src=|href=|url\(|<script|\bnan\b", page)
     asked, answered = (
         ["".join(section.itertext()) for section in ElementTree.fromstring(re.search("<main>.*</main>", page)[0])]
         for page in (sheet, key)

@@ -104,9 +104,10 @@ class Widgets:
         shown.edition += shown.value is not AS_TYPED and shown.value != value
         shown.value, key = value, f"{self.page} {name} {self.visit.reading} {shown.edition}"
 
+        before = st.session_state.get(key, value)
+
         def changed() -> None:
-            new = st.session_state[key]
-            if new == shown.value:  # after a rerun that the player began, Streamlit may report every widget as changed
+            if (new := st.session_state[key]) == before:  # Streamlit also reports a widget that has just been replaced
                 return
             shown.value = AS_TYPED if typed and new.strip() else new  # 1/3 may stand for 0.333, and keep the focus
             act(new)
