@@ -121,7 +121,7 @@ VIEWS = ["Try a ladder", "Scale with", "Change it", "Four curves"]
 CONTROLS = [
     ("exact rate", "descent", None, typing("Learning rate"), [0.123, 0.234, 0.345, 0.456, 0.567, 0.678, 0.789]),
     ("steps", "descent", "More settings", typing("Steps"), [3, 14, 5, 16, 7, 18, 9]),
-    ("experiment", "descent", None, clicking("radio"), EXPERIMENTS),
+    ("experiment", "descent", None, clicking("button"), EXPERIMENTS),
     ("new formula, 1-D", "descent", None, typing("Formula"), ONE),
     ("view", "learning_rate", None, clicking("radio"), VIEWS * 2),
     ("log axis", "learning_rate", None, clicking("switch", "Log axis"), range(7)),

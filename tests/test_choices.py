@@ -71,12 +71,12 @@ def test_each_scaling_has_its_own_rate():
 
 def test_an_examples_batch_goes_with_its_data_and_a_typed_one_stays_in_view():
     mine = choices("logistic_valley", "Mini-batch noise")
-    assert "batch" in mine.experiment.notices()
+    assert "2" in " ".join(mine.experiment.method_in_words())
     mine.change({"data": "1,0;2,1;3,0;4,1"})
     assert mine.experiment.batch == 0
     mine.change({"batch": "3"})
     mine.change({"data": "1,0;2,1;3,0;5,1"})
-    assert "3" in mine.experiment.notices()["batch"]
+    assert "3" in " ".join(mine.experiment.method_in_words())
 
 
 @pytest.mark.parametrize("change", [{"race": "1"}, {"rate": "0.3"}, {"optimizer": "adam"}, {"f": "x^2+y^2"}])

@@ -8,6 +8,7 @@ import streamlit as st
 
 from gd_ui.app import startup
 from gd_ui.app.share import share_panel
+from gd_ui.app.streamlit_private import fragment
 from gd_ui.app.visit import Visit, current
 from gd_ui.app.widgets import Widgets
 from gd_ui.course import prose
@@ -51,9 +52,6 @@ def frame(
             (_embedded_header if visit.embedded else _header)(visit)
     framed = visit.manner
 
-    # A new server knows none of the page's fragments until it has run the page. A browser that reconnects asks for
-    # that only if a fragment has a timer, hence this one.
-    @st.fragment(key="page", run_every=24 * 3600)
     def rerunnable() -> None:
         if visit.manner != framed:  # a control here and one in the header were used at once
             st.rerun()
@@ -65,7 +63,9 @@ def frame(
             with above:
                 share_panel(visit)
 
-    rerunnable()
+    # A new server knows none of the page's fragments until it has run the page. A browser that reconnects asks for
+    # that only if a fragment has a timer, hence this one.
+    fragment(path, rerunnable, key="page", run_every=24 * 3600)
 
 
 def _tab(visit: Visit) -> None:

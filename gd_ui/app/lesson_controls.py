@@ -60,7 +60,11 @@ class Controls:
 
         name, loaded = st.session_state.get("example", ("", None))
         chosen = name if name in examples and loaded == subject() else None
-        self.widgets.choice("examples", _("Try these"), {name: _(name) for name in examples}, chosen, load, st.pills)
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="examples"):
+            st.markdown(_("Try these"), width="content")
+            for number, name in enumerate(examples):
+                kind = "primary" if name == chosen else "secondary"
+                self.widgets.button(_(name), partial(load, name), key=f"example_{e.path}_{number}", type=kind)
         with st.container(key="example_note"):
             if chosen:
                 paragraphs(_(examples[chosen].note))

@@ -13,6 +13,7 @@ from gd_ui.app.frame import frame, no_picture, paragraphs, report
 from gd_ui.app.lesson_controls import Controls
 from gd_ui.app.lesson_player import LessonPlayer
 from gd_ui.app.method_control import MethodControl
+from gd_ui.app.streamlit_private import fragment
 from gd_ui.app.visit import Visit
 from gd_ui.lessons import LESSONS, Lesson
 from gd_ui.lessons.lesson import Box
@@ -44,7 +45,7 @@ class LessonPage:
         # Places that are always there, so that the player is not rebuilt when something comes or goes above it.
         heading, toolbar, messages = (st.container(key=name) for name in ("heading", "toolbar", "messages"))
         player = LessonPlayer(self.controls)
-        st.fragment(player.draw)()
+        fragment(self.lesson.path, player.draw)
         if not visit.greeted:
             return
 

@@ -6,6 +6,7 @@ What we use of its markup is in web/streamlit_private.css and web/streamlit_priv
 from collections.abc import Awaitable, Callable
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 from starlette.formparsers import MultiPartParser
@@ -22,6 +23,19 @@ def raw_query() -> str:
     """The address's query as the browser sent it. `st.query_params` cannot tell a + from a space."""
     context = get_script_run_ctx()
     return context.query_string if context else ""
+
+
+def fragment(page: str, draw: Callable[[], None], **options: Any) -> None:
+    """`st.fragment(draw)()`, such that a late request from one page cannot rerun the same fragment on the next.
+
+    Streamlit tells fragments apart by their function's name and their place on the page.
+    """
+
+    def named() -> None:
+        draw()
+
+    named.__qualname__ = f"{page} {draw.__qualname__}"
+    st.fragment(named, **options)()
 
 
 def run(script: Path, options: list[str], when_listening: Callable[[], None]) -> None:

@@ -67,11 +67,10 @@ class Widgets:
         names: Mapping[str, str],
         chosen: str | None,
         act: Callable[[str], object],
-        widget: Callable[..., object] = st.segmented_control,
     ) -> None:
         """A click on the chosen option chooses it again."""
         wired = self._wired(name, chosen, lambda new: (option := new or chosen) and act(option))
-        widget(label, list(names), default=chosen, format_func=names.__getitem__, **wired)
+        st.segmented_control(label, list(names), default=chosen, format_func=names.__getitem__, **wired)
 
     def radio(self, name: str, label: str, names: Mapping[str, str], chosen: str, act: Callable[[str], object]) -> None:
         index = list(names).index(chosen) if chosen in names else None

@@ -47,7 +47,7 @@ def test_a_typed_formula_outlives_the_next_click(visit, move):
 
 def test_an_experiment_outlives_the_next_click_and_the_old_formula_can_be_typed_again(visit):
     page = on_a_slow_line(visit, "descent")
-    page.get_by_role("radio", name="A good rate of 20").click()
+    page.get_by_role("button", name="A good rate of 20").click()
     slider(page, "Start").press("Home")
     wait_for_the_line(page)
     expect_link(page, f="x^2/100", rate="20", start="-12")
@@ -59,7 +59,7 @@ def test_an_experiment_outlives_the_next_click_and_the_old_formula_can_be_typed_
 
 def test_an_earlier_formula_can_be_typed_again_and_left_with_a_tap(visit):
     page = visit("descent", **PHONE)
-    page.get_by_role("radio", name="A good rate of 20").tap()
+    page.get_by_role("button", name="A good rate of 20").tap()
     expect_link(page, f="x^2/100")
     page.get_by_role("textbox", name="Formula").fill("x^2")
     page.locator("summary", has_text="More settings").tap()
@@ -68,7 +68,7 @@ def test_an_earlier_formula_can_be_typed_again_and_left_with_a_tap(visit):
 
 def test_the_address_follows_a_quick_return_to_an_experiment(visit):
     page = on_a_slow_line(visit, "descent")
-    experiment = page.get_by_role("radio", name="A good rate of 20")
+    experiment = page.get_by_role("button", name="A good rate of 20")
     experiment.click()
     expect_link(page, f="x^2/100")
     page.get_by_role("textbox", name="Formula").fill("x^4")

@@ -15,7 +15,7 @@ VIEWS = [
     "surfaces?f=x^2%2B1e308&race=1",
 ]
 # These lead to another page or view, each of which has its own turn.
-LEAVING = ".st-key-frame *, .st-key-heading *, [class*='-view-choice'] *, [class*='-examples-'] *"
+LEAVING = ".st-key-frame *, .st-key-heading *, [class*='-view-choice'] *, .st-key-examples *"
 PRESSED = "button[role=radio], [role=switch], .stButton button, .stDownloadButton button, .dl-player button"
 
 
@@ -66,7 +66,7 @@ def test_every_control(visit, view):
 def test_every_example(visit, path):
     page = visit(path)
     for example in LESSONS[path].examples:
-        page.get_by_role("radio", name=example.name, exact=True).click()
+        page.get_by_role("button", name=example.name, exact=True).click()
         expect(page.locator(".st-key-example_note")).to_contain_text(example.note.partition(" ")[0].strip("*"))
         calm(page)
         expect(page.get_by_test_id("stAlertContentError")).to_have_count(0)

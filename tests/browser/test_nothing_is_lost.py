@@ -30,7 +30,7 @@ def test_a_link_wins_in_a_used_tab(visit, server):
 
 def test_an_example_says_what_to_watch_and_takes_its_settings_away_with_it(visit):
     page = visit("descent")
-    page.get_by_role("radio", name="A lucky start").click()
+    page.get_by_role("button", name="A lucky start").click()
     expect(page.get_by_text("the luck is gone")).to_be_visible()
     expect(page.get_by_role("button", name="It stops at a step shorter")).to_be_visible()
     enter(formula(page), "x^2+x")
