@@ -78,5 +78,6 @@ def serve(script=ROOT / "app.py", *, command=None, port=None, prefix="", folder=
 
 
 def launch(playwright, *flags):
-    """The system's Chromium if there is one, else Playwright's own."""
-    return playwright.chromium.launch(executable_path=shutil.which("chromium"), args=[*FLAGS, *flags])
+    """The system's Chromium if there is one, else Playwright's own. Its headless build opens a tab sooner."""
+    program = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+    return playwright.chromium.launch(executable_path=program, args=[*FLAGS, *flags])

@@ -42,7 +42,7 @@ def _page(visit: Visit) -> None:
         with st.container(key="start_course"):
             first = {"chapter": "1", "screen": "1"} | visit.manner
             st.page_link("pages/course.py", label=_("Start the course"), query_params=first)
-        st.caption(_("You only need to know the slope of a line. Each chapter takes about five minutes."))
+        st.text(_("You only need to know the slope of a line. Each chapter takes about five minutes."))
     with st.container(key="lessons"):
         st.header(_("Or explore a lesson, on any formula or table"), anchor=False)
         with st.container(key="cards"):

@@ -1,5 +1,6 @@
 """Markdown as HTML, in which a tap on a term or a formula gives its meaning. It needs no script and no network."""
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 from hashlib import sha1
@@ -60,14 +61,14 @@ def _mathml(latex: str, display: str) -> str:
     return tostring(formula, encoding="unicode", short_empty_elements=False)
 
 
-def _tappable(html: str, terms: Sequence[Term], env: dict[str, Any]) -> str:
+def _tappable(html: str, spoken: str, terms: Sequence[Term], env: dict[str, Any]) -> str:
     env["tapped"].append(terms)
     name = f"dl-{env['name']}-{len(env['tapped'])}"
     meanings = "".join(
         f"<span><b>{line_to_html(term.heading)}</b> {line_to_html(term.meaning)}</span>" for term in terms
     )
     return (
-        f'<button type="button" class="dl-term" popovertarget="{name}">{html}</button>'
+        f'<button type="button" class="dl-term" popovertarget="{name}" aria-label="{escape(spoken)}">{html}</button>'
         f'<span class="dl-meaning" id="{name}" popover="auto">{meanings}</span>'
     )
 
@@ -77,7 +78,7 @@ def _text(_renderer: RendererHTML, tokens: Sequence[Token], i: int, _options: ob
     if "glossary" in env and not env.get("link"):
         for found, term in env["glossary"].in_words(text):
             if [term] not in env["tapped"]:
-                html += escape(text[done : found.start()]) + _tappable(escape(found[0]), [term], env)
+                html += escape(text[done : found.start()]) + _tappable(escape(found[0]), found[0], [term], env)
                 done = found.end()
     return html + escape(text[done:])
 
@@ -86,7 +87,7 @@ def _formula(_renderer: RendererHTML, tokens: Sequence[Token], i: int, _options:
     latex, inline = tokens[i].content.strip(), tokens[i].type == "math_inline"
     html = _mathml(latex, "inline" if inline else "block")
     if "glossary" in env and not env.get("link") and (terms := env["glossary"].in_formula(latex)):
-        html = _tappable(html, terms, env)
+        html = _tappable(html, unescape(re.sub("<[^>]*>", "", html)), terms, env)
     return html if inline else f'<span class="dl-formula">{html}</span>'
 
 

@@ -160,7 +160,7 @@ def test_the_projector(visit, size):
     expect(page.locator(".dl-card strong")).to_be_hidden()
     for key in ("PageDown", "PageDown", "PageUp"):
         page.keyboard.press(key)
-    expect(page.locator(".dl-arithmetic")).to_have_text("x₁ = 10 − 0.2 × 20 = 6")
+    expect(page.locator(".dl-arithmetic tbody")).to_have_text(re.compile(r"x₂ *= *6 *− *0.2 *× *12 *= *3.6"))
     page.get_by_role("button", name="Reveal").click()
     expect(page.locator(".dl-card strong")).to_be_visible()
     pinned = page.locator("[data-panel=losses] .dl-line").first.get_attribute("d")
