@@ -30,6 +30,7 @@ GUIDE = (ROOT / "docs" / "teaching.md").read_text(encoding="utf-8")
 LECTURE = re.findall(r"\(http://localhost:8501/([^ )]+)\).*\| (.+?) \|$", GUIDE, flags=re.MULTILINE)
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(("path", "seen"), LECTURE)
 def test_the_lecture(visit, path, seen):
     page = visit(path, viewport={"width": 1024, "height": 768})
@@ -38,7 +39,7 @@ def test_the_lecture(visit, path, seen):
     for words in re.findall("“(.+?)”", seen):
         expect(page.get_by_test_id("stMain")).to_contain_text(words, use_inner_text=True)
     expect(page.get_by_test_id("stAlertContentError")).to_have_count(0)
-    for part in page.locator(".dl-card, .dl-arithmetic:visible, .dl-box").all():
+    for part in page.locator(":is(.dl-card, .dl-arithmetic, .dl-box):visible").all():
         area = part.bounding_box()
         assert area["y"] + area["height"] <= 768
         assert area["x"] + area["width"] <= 1024
@@ -169,6 +170,7 @@ def test_the_projector(visit, size):
     assert pinned in picture(page, "losses")
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("path", ["", *LESSONS, "surfaces?race=1&lang=zh", "practice?seed=1"])
 @pytest.mark.parametrize("options", [PHONE | {"color_scheme": "dark"}, {}], ids=["dark phone", "light laptop"])
 def test_everyone_can_use_it(visit, path, options):
@@ -189,7 +191,7 @@ def test_touch_sets_the_start_and_the_verdict_is_announced(visit):
     page = visit("descent", **PHONE)
     page.touchscreen.tap(*spot(page, 0.25, 0.5))
     expect_link(page, start="-6")
-    expect(page.locator(".dl-player [role=status]")).to_contain_text("Loss: 36")
+    expect(page.locator(".dl-player > [role=status]")).to_contain_text("Loss: 36")
 
 
 def test_take_aways(visit, tmp_path):

@@ -37,6 +37,7 @@ TAKE_SCREEN = """async () => {
 }"""
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_every_screen_shows_its_figure_and_answers_its_questions(visit, language):
     page = visit(f"course?lang={language}", **({} if language == "en" else PHONE))

@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 
 from gd_ui.lessons import LESSONS
 
+pytestmark = pytest.mark.thorough
+
 VIEWS = [
     *LESSONS,
     *(f"learning_rate?view={view}" for view in ("ladder", "rows", "schedules")),
