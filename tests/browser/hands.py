@@ -94,3 +94,11 @@ def tool(page, name):
 
 def formula(page):
     return page.get_by_role("textbox", name="Formula")
+
+
+def choose(page, label, option):
+    options = page.get_by_label(label, exact=True)
+    options.scroll_into_view_if_needed()
+    page.wait_for_timeout(500)  # scrolling closes an open list
+    options.click()
+    page.get_by_role("option", name=option, exact=True).click()

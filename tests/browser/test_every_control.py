@@ -1,5 +1,7 @@
 """Every fold is opened and every control is used, in every view of every lesson. `visit` fails on any exception."""
 
+import re
+
 import pytest
 from hands import enter, settle
 from playwright.sync_api import expect
@@ -69,6 +71,6 @@ def test_every_example(visit, path):
     page = visit(path)
     for example in LESSONS[path].examples:
         page.get_by_role("button", name=example.name, exact=True).click()
-        expect(page.locator(".st-key-example_note")).to_contain_text(example.note.partition(" ")[0].strip("*"))
+        expect(page.locator(".st-key-example_note")).to_contain_text(re.match(r"\W*(\w+)", example.note)[1])
         calm(page)
         expect(page.get_by_test_id("stAlertContentError")).to_have_count(0)

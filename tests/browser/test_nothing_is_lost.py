@@ -1,6 +1,6 @@
 """What the user set stays until they change it, and whatever shapes the run is in view."""
 
-from hands import box, card, download, enter, expect_link, formula, go, link, settle, unfold
+from hands import box, card, choose, download, enter, expect_link, formula, go, link, settle, unfold
 from playwright.sync_api import expect
 
 
@@ -51,8 +51,7 @@ def test_a_setting_without_a_control_in_view_has_a_notice_that_resets_it(visit):
 def test_the_table_and_the_script_are_of_the_chosen_run(visit):
     page = visit("learning_rate")
     unfold(page, "Take it with you")
-    page.get_by_label("The run that the script repeats").click()
-    page.get_by_role("option", name="C", exact=True).click()
+    choose(page, "The run that the script repeats", "C")
     settle(page)
     script = download(page, "NumPy script").path().read_text("utf-8")
     assert "C" in script.partition("import")[0].replace("Descent", "").split('"""')[1]

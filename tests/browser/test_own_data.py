@@ -1,21 +1,13 @@
 import re
 
 import numpy as np
-from hands import PHONE, box, card, enter, expect_link, frame, link, settle, unfold
+from hands import PHONE, box, card, choose, enter, expect_link, frame, link, settle, unfold
 from playwright.sync_api import expect
 from samples import ROOT
 
 
 def upload(page, text, name="table.csv"):
     page.locator("input[type=file]").set_input_files({"name": name, "mimeType": "text/csv", "buffer": text})
-
-
-def choose(page, label, option):
-    options = page.get_by_label(label, exact=True)
-    options.scroll_into_view_if_needed()
-    page.wait_for_timeout(500)  # scrolling closes an open list
-    options.click()
-    page.get_by_role("option", name=option, exact=True).click()
 
 
 def edit(page, row, column, text):

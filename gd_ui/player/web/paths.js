@@ -107,7 +107,7 @@ export function markers(points, size, symbol, diameter) {
 export function arrowhead(points, longest) {
   const [[x0, y0], [x, y]] = points.slice(-2);
   const length = Math.hypot(x - x0, y - y0);
-  if (!(length > 2 && length < 1e5)) return "";
+  if (!(length > 2 && length + Math.hypot(x, y) < 1e5)) return "";
   const [dx, dy] = [x - x0, y - y0].map((side) => (side / length) * Math.min(longest, length));
   return `M${pair(x, y)}L${pair(x - dx - dy / 2.4, y - dy + dx / 2.4)}L${pair(x - dx + dy / 2.4, y - dy - dx / 2.4)}Z`;
 }
