@@ -11,7 +11,7 @@ SHARES = np.r_[np.linspace(0.3, 0.93, 24), np.linspace(0.93, 0.3, 12)]  # of the
 
 
 def frames(page):
-    rail = page.get_by_role("slider").first.bounding_box()
+    rail = page.get_by_role("slider", name="Learning rate").bounding_box()
     page.mouse.move(rail["x"] + rail["width"] / 2, rail["y"] + rail["height"] / 2)
     page.mouse.down()
     for share in SHARES:

@@ -14,8 +14,9 @@ from hypothesis import strategies as st
 
 import gd_core as gd
 from gd_ui.charts import figures, packing
-from gd_ui.charts.columns import Columns, frames_of
+from gd_ui.charts.columns import Columns
 from gd_ui.charts.crowd import Crowd
+from gd_ui.charts.frames import frames_of
 from gd_ui.charts.svg import PAPER, SCREEN, svg
 from gd_ui.compute import sweeps
 from gd_ui.export import table

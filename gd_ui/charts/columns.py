@@ -1,48 +1,28 @@
-"""What marks can draw of a batch: chosen steps (frames), a column for each quantity, and the verdicts."""
+"""What marks can draw of a batch: a column for each quantity, and the verdicts."""
 
 from functools import cached_property
 from operator import attrgetter
 
 import numpy as np
 
-import gd_core as gd
 from gd_core.explore.advice import Adviser
 from gd_core.explore.rounding import checkable
-from gd_core.explore.survey import Window, extent
-from gd_core.objective import Array, Indices, norm
+from gd_core.explore.survey import extent
+from gd_core.objective import Array, norm
 from gd_core.runs import was_undone
 from gd_ui.charts import figures
+from gd_ui.charts.frames import Frames
 from gd_ui.charts.progress import Progress
 from gd_ui.charts.step_parts import StepParts
 from gd_ui.text.numerals import symbol
 from gd_ui.text.verdicts import Card, brief_card, full_card
 
 
-def frames_of(lengths: Indices, most: int) -> Indices:
-    """For each run, at most `most` step numbers. All gaps but the last are odd, which keeps a zigzag's two sides."""
-    count = min(most, lengths.max() + 1)
-    extra = np.maximum(lengths + 1 - count, 0)  # left out mostly late in the run, where less happens
-    steps = np.arange(count)[:, None] + 2 * (np.linspace(0, 1, count)[:, None] ** 3 * (extra / 2)).astype(int)
-    steps[-1] = lengths
-    return np.asarray(np.minimum(steps, lengths))
-
-
-class Columns:
-    """Columns are attributes, computed when a mark names them. Their axes are (frames, runs), or more."""
+class Columns(Frames):
+    """Columns are attributes, computed when a mark names them."""
 
     written_out = slice(2)  # the variables whose arithmetic is shown
     offline = False  # no server will send what a sweep leaves out
-
-    def __init__(self, batch: gd.Batch, which: Indices, balls: int, window: Window, most: int) -> None:
-        self.batch, self.which, self.balls, self.window = batch, which, balls, window
-        self.runs = batch.runs if len(which) == len(batch) else batch.runs.select(which)
-        self.f = self.runs.f
-        self.lengths = self.runs.lengths.reshape(-1, balls).max(axis=1)
-        self.step = frames_of(self.lengths, most).repeat(balls, axis=1)
-        self.θ = self.runs.at(self.runs.points, self.step)
-        self.x, self.y = self.θ[..., 0], self.θ[..., -1]
-        self.loss = self.runs.at(self.runs.losses, self.step)
-        self.start_x, self.start_y, self.start_loss = self.x[:1], self.y[:1], self.loss[:1]
 
     def cards(self, adviser: Adviser, brief: bool) -> list[Card]:
         return [brief_card(self.batch[i]) if brief else full_card(self.batch[i], adviser) for i in self.which]
@@ -84,31 +64,10 @@ class Columns:
         low, high = figures.height_range(self.f, self.window)
         return np.where(np.abs(self.loss - low) < 1e3 * (high - low), self.loss + 0.004 * (high - low), np.nan)
 
-    # The step about to be taken, and the slope that it follows. A run that has ended shows its first step again.
-
-    @cached_property
-    def coming(self) -> Indices:
-        return np.where(self.step < self.runs.lengths, self.step + 1, 1)
-
-    @cached_property
-    def origin(self) -> Array:
-        return self.runs.at(self.runs.points, self.coming - 1)
-
-    @cached_property
-    def gradient(self) -> Array:
-        return self.f.gradient(self.origin)
-
-    @cached_property
-    def direction(self) -> Array:
-        return self.gradient if self.runs.directions is None else self.runs.direction(self.coming)
-
-    @cached_property
-    def move(self) -> Array:
-        return -self.runs.rate(self.coming)[..., None] * self.direction
+    # The step about to be taken, and the slope that it follows.
 
     from_x = property(lambda self: self.origin[..., 0])
     from_y = property(lambda self: self.origin[..., -1])
-    from_loss = property(lambda self: self.runs.at(self.runs.losses, self.coming - 1))
     step_x = property(lambda self: self.move[..., 0])
     step_y = property(lambda self: self.move[..., -1])
     slope_x = property(lambda self: self.gradient[..., 0])

@@ -15,7 +15,7 @@ from gd_core.explore.survey import Window
 from gd_core.objective import Array, Indices
 from gd_ui.charts import figures
 from gd_ui.charts.boundary import Shaded, as_bytes, grid_on, legend, row_dots, shading
-from gd_ui.charts.columns import frames_of
+from gd_ui.charts.frames import frames_of
 from gd_ui.charts.scene import Mark, Panel, Runner
 from gd_ui.text.i18n import _
 from gd_ui.text.verdicts import Card

@@ -1,7 +1,6 @@
 """Columns for how fast a run closes in on its minimum, and at what cost. Marks name them as "progress.…"."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,9 +11,7 @@ from gd_core.objective import Array, Indices
 from gd_core.runs import Runs
 from gd_core.terrain.curvature import bowl_curvatures
 from gd_ui.charts import figures
-
-if TYPE_CHECKING:
-    from gd_ui.charts.columns import Columns
+from gd_ui.charts.frames import Frames
 
 ROUNDING = 2.0**-52  # of a number, as a share of it
 
@@ -35,26 +32,26 @@ def floor_below(run: gd.Run, window: Window) -> float:
 
 
 class Progress:
-    def __init__(self, columns: "Columns") -> None:
-        self.columns, self.runs = columns, columns.runs
-        self.each = [columns.batch[i] for i in columns.which]
+    def __init__(self, frames: Frames) -> None:
+        self.frames, self.runs = frames, frames.runs
+        self.each = [frames.batch[i] for i in frames.which]
 
     @cached_property
     def gap(self) -> Array:
         """J − J*. Below the rounding error of J* it cannot be known, and lies level."""
-        floors = np.array([floor_below(run, self.columns.window) for run in self.each])
-        return np.asarray(np.maximum(self.columns.loss - floors, ROUNDING * np.abs(floors)))
+        floors = np.array([floor_below(run, self.frames.window) for run in self.each])
+        return np.asarray(np.maximum(self.frames.loss - floors, ROUNDING * np.abs(floors)))
 
     @cached_property
     def evaluations(self) -> Array:
-        return self.runs.at(evaluations_so_far(self.runs).astype(float), self.columns.step)
+        return self.runs.at(evaluations_so_far(self.runs).astype(float), self.frames.step)
 
     # Theory's straight line, from the first point to the last step or to the bottom of the chart.
 
     @cached_property
     def factor(self) -> Array:
         """What a step multiplies J − J* by, near the minimum."""
-        return np.array([[_factor(run, self.columns.window) ** 2 for run in self.each]])
+        return np.array([[_factor(run, self.frames.window) ** 2 for run in self.each]])
 
     @cached_property
     def theory_step(self) -> Array:

@@ -1,17 +1,15 @@
 """Columns that show why the step about to be taken goes where it does. Marks name them as "why.…"."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from gd_core import anatomy
 from gd_core.objective import Array, dot, norm
 from gd_core.terrain.curvature import principal
+from gd_ui.charts.frames import Frames
 from gd_ui.compute.tuning import TIMES_SLOPE
-
-if TYPE_CHECKING:
-    from gd_ui.charts.columns import Columns
 
 MOST_TRIES = 8  # the last of a line search, which are the ones in view
 ALONG = np.linspace(0, 2.5, 21)  # multiples of the step, at which the loss along its line is drawn
@@ -35,13 +33,13 @@ class Arrows(NamedTuple):
 
 
 class StepParts:
-    def __init__(self, columns: "Columns") -> None:
-        self.columns, self.runs, self.f = columns, columns.runs, columns.f
-        self.origin, self.gradient, self.move = columns.origin, columns.gradient, columns.move
-        self.rate = self.runs.rate(columns.coming)
+    def __init__(self, frames: Frames) -> None:
+        self.frames, self.runs, self.f = frames, frames.runs, frames.f
+        self.origin, self.gradient, self.move = frames.origin, frames.gradient, frames.move
+        self.rate = self.runs.rate(frames.coming)
 
     def _coming(self, record: Array | None) -> Array:
-        return np.zeros_like(self.move) if record is None else self.runs.at(record, self.columns.coming)
+        return np.zeros_like(self.move) if record is None else self.runs.at(record, self.frames.coming)
 
     # Momentum, and a scale for each axis
 
@@ -57,7 +55,7 @@ class StepParts:
     @property
     def arrows(self) -> Arrows:
         """On the landscape. Those too small to see are left out, as their labels would only be clutter."""
-        vectors, sides = self._vectors[:4], np.ptp(self.columns.window, axis=1)
+        vectors, sides = self._vectors[:4], np.ptp(self.frames.window, axis=1)
         seen = norm(vectors / sides)[..., None] > 0.02
         seen[-1] = norm(self.move / sides)[..., None] > 0.06
         return Arrows(*map(Vector.of, (self.origin, *np.where(seen, vectors, np.nan))))
@@ -88,11 +86,11 @@ class StepParts:
         return np.take_along_axis(self._trials, turns, axis=-1)
 
     def _along(self, rates: Array) -> Array:
-        return np.asarray(self.origin[..., None, :] - rates[..., None] * self.columns.direction[..., None, :])
+        return np.asarray(self.origin[..., None, :] - rates[..., None] * self.frames.direction[..., None, :])
 
     def _change(self, rates: Array) -> Array:
         """In the loss, as a share of the fall that the slope promises for the step. Rounding must not swamp it."""
-        loss, promised = self.columns.from_loss, -dot(self.gradient, self.move)
+        loss, promised = self.frames.from_loss, -dot(self.gradient, self.move)
         promised = np.where(promised > 1e-13 * np.abs(loss), promised, np.nan)
         return np.asarray((self.f.value(self._along(rates)) - loss[..., None]) / promised[..., None])
 

@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from gd_ui.charts.columns import Columns, frames_of
+from gd_ui.charts.columns import Columns
 from gd_ui.charts.coordinates import Points, contour_shapes, coordinates, sides
 from gd_ui.charts.figures import Figure
+from gd_ui.charts.frames import frames_of
 from gd_ui.charts.packing import unpack
 from gd_ui.charts.scene import Mark, Panel, Runner
 from gd_ui.charts.svg import SCREEN

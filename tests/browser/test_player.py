@@ -376,7 +376,8 @@ def test_a_saved_picture_says_what_it_shows(visit):
     boxes = page.locator("text").evaluate_all("texts => texts.map(text => text.getBoundingClientRect().toJSON())")
     for a, b in combinations(boxes, 2):
         across = min(a["right"], b["right"]) - max(a["left"], b["left"])
-        assert across <= 0 or min(a["bottom"], b["bottom"]) - max(a["top"], b["top"]) < 8
+        is_outline = a == b  # a label is drawn twice, first with its outline
+        assert is_outline or across <= 0 or min(a["bottom"], b["bottom"]) - max(a["top"], b["top"]) < 8
 
 
 def test_a_pin_does_not_show_a_hidden_outcome(visit):
