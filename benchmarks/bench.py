@@ -58,7 +58,8 @@ def controls():
 
 def server():
     with serve() as ours, serve(BASELINE) as baseline:
-        for page in students.PAGES:  # in turns, so that a slow spell of the machine falls on both alike
+        # In turns, so that a slow spell of the machine falls on both alike.
+        for page in (*students.PAGES, "optimizers"):
             ordinary = asyncio.run(students.cost_of_interactions(baseline, "", turns=30))
             figures = asyncio.run(students.cost_of_interactions(ours, page))
             yield page, figures | {"baseline_cpu_ms": ordinary["cpu_ms"], "baseline_most_kb": ordinary["most_kb"]}

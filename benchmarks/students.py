@@ -12,7 +12,7 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 LESSONS = ("descent", "learning_rate", "local_minima", "logistic_valley", "surfaces")
-MODELS = ("regression", "optimizers", "network")  # their scenes are heavier, and have a target of their own
+MODELS = ("regression", "network")  # their scenes are heavier, and have a target of their own
 PAGES = (*LESSONS, "practice", "course", *MODELS)
 SCREENS = [f"chapter={chapter}&screen={screen}" for chapter in range(1, 14) for screen in (1, 2, 3)]
 CHOICES = {
@@ -79,13 +79,17 @@ class Student:
     async def tell_player(self, value):
         await self.rerun("-player ", json_trigger_value=json.dumps([{"event": "edit", "value": value}]))
 
-    async def change(self, **changes):
+    async def change(self, wanted=(), **changes):
         self.serial += 1
-        await self.tell_player(
-            {"serial": self.serial, "changes": {name: str(value) for name, value in changes.items()}}
-        )
+        changes = {name: str(value) for name, value in changes.items()}
+        await self.tell_player({"serial": self.serial, "changes": changes, "wanted": wanted})
 
     async def act(self, dice):
+        await self._change_something(dice)
+        if self.page == "optimizers":  # as a browser does, if its map is out of date
+            await self.change(wanted=["tuning"])
+
+    async def _change_something(self, dice):
         """Half the time a rate; else a start, the steps or a new formula, hardly ever the same as anyone else's."""
         if self.page == "":  # the baseline
             return await self.rerun("slider", double_array_value={"data": [dice.choice(RATES)]})
@@ -102,6 +106,8 @@ class Student:
             return await self.change(**{"rate_b" if self.page == "learning_rate" else "rate": rate})
         if self.page in CHOICES:
             name, options = dice.choice(list(CHOICES[self.page].items()))
+            if name == "ridge":  # a browser asks for its runs when the pointer reaches the slider
+                await self.change(wanted=[name])
             return await self.change(**{name: dice.choice(options)})
         if roll < 0.8:
             starts = {
@@ -117,7 +123,7 @@ class Student:
         formula = (
             f"x^2+{2 + x:.2f}y^2+{y}sin(x)" if self.page in ("surfaces", "optimizers") else f"x^4-{3 + x:.2f}x^2+{y}x"
         )
-        return await self.rerun(f"-{self.page} f ", string_value=formula)
+        return await self.rerun(f"-{self.page} f en", string_value=formula)
 
 
 @dataclass
@@ -199,7 +205,7 @@ async def heavy_student(server, end):
         if (began := time.monotonic()) > end:
             break
         if turn % 2:
-            await typist.rerun("surfaces f ", string_value=heaviest_formula(turn))
+            await typist.rerun("-surfaces f en", string_value=heaviest_formula(turn))
         else:
             await paster.rerun("pasted", string_value=heaviest_table(turn, more_columns=63))
             assert "data=file" in paster.query
@@ -223,7 +229,7 @@ async def cost_of_interactions(server, page, turns=60):
         await student.act(dice)
         sizes.append(student.received)
         await asyncio.sleep(PAUSE)
-    assert not student.errors
+    assert not student.errors, student.errors
     cpu = (_cpu_seconds(server) - before) / turns
     await student.socket.close()
     return {

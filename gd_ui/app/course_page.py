@@ -29,6 +29,7 @@ def course_page(visit: Visit) -> None:
 
 
 # A course has a fixed number of screens, so each is made once for the whole class, and kept.
+# Some take most of a second, which nobody in a lesson should wait for.
 
 
 @cached({}, condition=Condition())
@@ -38,4 +39,4 @@ def _outline(language: str) -> packing.Part:
 
 @cached({}, condition=Condition())
 def _screen(language: str, key: str) -> bytes:
-    return workers.run(pages.packed, *pages.places(course(language))[key], heavy=False)
+    return workers.run(pages.packed, *pages.places(course(language))[key], heavy=True)

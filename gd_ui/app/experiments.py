@@ -27,7 +27,7 @@ class Experiments:
         return LESSONS[path].shortened(self[path].link or _opening(path))
 
     def to_keep(self, path: str) -> dict[str, object]:
-        """For the tab. docs/links.md gives the format."""
+        """For the tab. docs/architecture.md gives the format."""
         choices = self[path]
         kept: dict[str, object] = {path: {"link": choices.link, "own": sorted(filter(choices.is_own, choices.link))}}
         if choices.table and choices.link.get("data") == "file":

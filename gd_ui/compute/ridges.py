@@ -38,19 +38,12 @@ def ridge_stops(trial: Trial) -> tuple[float, ...]:
 
 
 def ridge_sweeps(trial: Trial) -> list[Sweep]:
-    """Usually one. A costly one is split in two, since the picture does not wait for a slider that has several.
-
-    If even that is too much there is none, and the slider asks the server as it moves.
-    """
+    """One, or none if that is too much work. Then the slider asks the server as it moves."""
     f, plan = cast(gd.Fit, trial.f).with_ridge(0), trial.plan  # so it is the same sweep wherever the slider stands
     if limits.most_stops(f, 1, plan.steps, limits.effort(f, plan)) < limits.FEWEST_STOPS:
         return []
     stops = ridge_stops(trial)
-    parts = [stops] if most_stops(trial) >= 1.5 * limits.FEWEST_STOPS else [stops[:5], stops[5:]]
-    return [
-        RidgeSweep(partial(_descend, f, ridges, **trial.descend.keywords), (trial.starts,), (trial.rate,), ridges)
-        for ridges in parts
-    ]
+    return [RidgeSweep(partial(_descend, f, stops, **trial.descend.keywords), (trial.starts,), (trial.rate,), stops)]
 
 
 def _descend(f: gd.Fit, ridges: tuple[float, ...], starts: Array, rates: Array, **plan: Any) -> gd.Batch:

@@ -45,8 +45,8 @@ class PreparedScene:
     A draft has no sweeps, so that it can follow a dragged start quickly. Without hints, sliders are not painted,
     the start is fixed and no remedy is offered. A remedy changes only the page's `settings`.
 
-    Several sweeps for one slider or map take a while, so the picture goes ahead without them. They are sent if the
-    browser `holds` their receipt, or names their owner there to ask for them; and at once if there is no browser.
+    The sweeps that a slider or a map brings of its own take a while, so the picture goes ahead without them. They are
+    sent if the browser `holds` their receipt, or names their owner there to ask for them; and at once with no browser.
     """
 
     def __init__(
@@ -63,9 +63,7 @@ class PreparedScene:
         costly |= {panel.name: [*panel.later.rows] for panel in scene.panels if panel.later}
         self.receipts = {name: _receipt(joined) for name, joined in costly.items() if joined and not draft}
         self.delivered = {
-            name
-            for name, receipt in self.receipts.items()
-            if holds is None or len(costly[name]) == 1 or receipt.key in holds or name in holds
+            name for name, receipt in self.receipts.items() if holds is None or receipt.key in holds or name in holds
         }
         self.most_frames = DRAG_FRAMES if draft else 400
         self.focus = scene.runners[scene.focus]

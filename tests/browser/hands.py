@@ -79,6 +79,7 @@ def download(page, label):
 
 def go(page, name):
     """Follow a link of the header, through its menu if need be."""
+    page.locator(".st-key-share").wait_for()  # the header comes after the picture
     target = page.locator(".st-key-frame").get_by_role("link", name=name)
     if not target.count():
         page.locator(".st-key-frame [class*=st-key-menu] button:visible").click()

@@ -70,7 +70,7 @@ def test_every_control(visit, view):
 def test_every_example(visit, path):
     page = visit(path)
     for example in LESSONS[path].examples:
-        page.get_by_role("button", name=example.name, exact=True).click()
+        page.locator(".st-key-examples").get_by_role("button", name=example.name, exact=True).click()
         expect(page.locator(".st-key-example_note")).to_contain_text(re.match(r"\W*(\w+)", example.note)[1])
         calm(page)
         expect(page.get_by_test_id("stAlertContentError")).to_have_count(0)
