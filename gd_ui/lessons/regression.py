@@ -14,7 +14,7 @@ from gd_ui.charts.model_columns import ModelView
 from gd_ui.charts.rows import editable
 from gd_ui.charts.scene import Panel, Runner, Scene, Slider
 from gd_ui.charts.training import both_losses, contour_map, slice_map
-from gd_ui.compute import limits, survey, sweeps, tuning
+from gd_ui.compute import survey, sweeps, tuning
 from gd_ui.compute.ridges import most_stops, ridge_stops, ridge_sweeps
 from gd_ui.compute.sweeps import Trial
 from gd_ui.lessons.lesson import Box, Control, Example, Menu
@@ -120,11 +120,6 @@ class Regression(FitLesson):
     @property
     def unused(self) -> set[str]:
         return {"log", "evaluations"}
-
-    @property
-    def heavy(self) -> bool:
-        """It also finds a good rate for its axes, the best fit, and the held-out loss of every run."""
-        return limits.is_heavy(self.loss, self.steps, 4 * self.effort)
 
     def toolbar(self) -> list[Control]:
         highest = min(highest_degree(*self.data.inputs.shape), 10)
