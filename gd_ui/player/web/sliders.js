@@ -41,7 +41,9 @@ export class SliderView {
     this.range.onchange = () => player.commit(chosen());
     // A thumb brought back to where it began fires no change.
     this.range.onpointerup = () => player.edits.pending.has(this.slider.setting) && player.commit({});
-    const ask = () => this.slider.waiting && player.edits.want(this.slider.setting);
+    const ask = () => {
+      if (this.slider.waiting) player.edits.want(this.slider.setting);
+    };
     this.node.onpointerenter = this.range.onpointerdown = this.range.onfocus = ask;
     this.box.oninput = () => (this.typing = true);
     this.box.onblur = () => {
