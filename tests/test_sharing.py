@@ -32,6 +32,19 @@ def test_a_cache_keeps_the_latest_results_that_fit():
     assert made == [1, 2, 3, 4, 2]
 
 
+def test_a_result_too_large_for_its_cache_is_kept_until_the_next():
+    made = []
+
+    @Cache(1)
+    def block(number):
+        made.append(number)
+        return np.zeros(2_000_000, np.uint8)
+
+    for number in (1, 1, 1, 2, 2, 1):
+        block(number)
+    assert made == [1, 2, 1]
+
+
 def test_large_runs_push_out_no_small_ones():
     f = survey.parse("x^2")
     small = sweeps.Sweep(partial(gd.descend_many, f, steps=50), (((1,),),), (0.1, 0.2))

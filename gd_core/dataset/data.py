@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from functools import cached_property
+from hashlib import sha256
 from typing import NamedTuple
 
 import numpy as np
@@ -56,6 +58,12 @@ class Dataset:
             raise DataError("x needs one name for each of its columns.")
         for name, value in {"x": x, "y": y, "x_names": names, "x_name": ", ".join(names)}.items():
             object.__setattr__(self, name, value)
+
+    @cached_property
+    def key(self) -> str:
+        """The same text for the same numbers under the same names, so that results can be cached."""
+        words = repr((self.x_names, self.y_name, self.classes, self.positive_value))
+        return sha256(words.encode() + self.x.tobytes() + self.y.tobytes()).hexdigest()
 
     @property
     def inputs(self) -> Array:

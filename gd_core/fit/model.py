@@ -81,8 +81,8 @@ def as_rows(x: ArrayLike, data: Dataset) -> Array:
 
 
 def fingerprint(data: Dataset, *arrays: Array) -> str:
-    """The same text for the same numbers under the same names."""
-    digest = sha256(repr((data.x_names, data.y_name, data.classes)).encode())
-    for array in (data.x, *arrays):
+    """The same text for the same table, made into the same arrays."""
+    digest = sha256(data.key.encode())
+    for array in arrays:
         digest.update(array.tobytes())
     return digest.hexdigest()

@@ -166,10 +166,16 @@ def squared_loss(
     return _trained(data, standardise, degree, ridge, classifies=False, summed=summed)
 
 
-def _trained(data: Dataset, standardise: bool, degree: int, ridge: float, classifies: bool, summed: bool) -> Fit:
-    design = _design(data, degree, classifies)
+def check_slope(data: Dataset) -> None:
+    """Refuse rows that no regression can be trained on."""
+    data.check()
     if np.ptp(data.x, axis=0).max() < 1e-30:
         raise DataError("Every row has the same x, so no slope can be fitted. Add a row with another x.")
+
+
+def _trained(data: Dataset, standardise: bool, degree: int, ridge: float, classifies: bool, summed: bool) -> Fit:
+    check_slope(data)
+    design = _design(data, degree, classifies)
     return _fit(data, design, design.scaling if standardise else None, degree, summed).with_ridge(ridge)
 
 

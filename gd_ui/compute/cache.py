@@ -33,7 +33,9 @@ def size_of(value: object) -> int:
         case gd.Formula():
             return 5000 + 7 * len(value.source)
         case gd.Fit():
-            return 5000 + 9 * value.x.nbytes  # its functions hold the rows in several forms
+            return (
+                5000 + (9 if value.classifies else 3) * value.x.nbytes
+            )  # its functions hold the rows in several forms
         case gd.Batch():
             return size_of(value.runs) + 500 * len(value)  # its verdicts may be still to come
         case _ if is_dataclass(value):
@@ -42,12 +44,16 @@ def size_of(value: object) -> int:
 
 
 class Cache:
-    """A decorator that keeps results, and drops the least recently used when it is full."""
+    """A decorator that keeps results, and drops the least recently used when it is full.
+
+    A result that is larger than the whole cache is kept alone, because one page may ask for it many times.
+    """
 
     def __init__(self, megabytes: float, *, per_language: bool = False) -> None:
         self.share, self.per_language = 1.0, per_language
+        room = megabytes * 1e6
         self.entries: cachetools.LRUCache[Hashable, tuple[int, object]] = cachetools.LRUCache(
-            megabytes * 1e6, lambda entry: entry[0] / self.share
+            room, lambda entry: min(entry[0] / self.share, room)
         )
         self.computing = Condition()  # when a room asks for the same thing at once, one computes it and the rest wait
 

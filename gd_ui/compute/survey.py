@@ -1,7 +1,5 @@
 """What suits a loss, found once for the whole class: its window, start, minima and rates."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 import gd_core as gd
@@ -9,7 +7,6 @@ from gd_core.explore import survey
 from gd_core.explore.rounding import RATE_DIGITS, even_stops, log_stops
 from gd_core.explore.survey import Point, Window
 from gd_core.explore.tables import suited_rate
-from gd_core.fit.model import fingerprint
 from gd_core.objective import Array
 from gd_core.terrain import stability_limit
 from gd_ui.compute.cache import cached, cached_large
@@ -60,17 +57,12 @@ def start_stops(window: Window, most: int) -> tuple[float, ...]:
 def fit(data: gd.Dataset, model: str, standardise: bool, degree: int = 1) -> gd.Fit:
     """Both scalings are made of one copy of the rows."""
     build = _large_fit if data.x.size * degree > LARGE_TABLE else _small_fit
-    raw = build(_Rows(fingerprint(data, data.labels if model == "logistic" else data.y), data), model, degree)
+    raw = build(data, model, degree)
     return (raw.standardised or raw) if standardise else raw
 
 
-class _Rows(NamedTuple):
-    key: str  # by which a cache knows them
-    data: gd.Dataset
-
-
-def _fit(rows: _Rows, model: str, degree: int) -> gd.Fit:
-    return (gd.logistic_loss if model == "logistic" else gd.squared_loss)(rows.data, degree=degree)
+def _fit(data: gd.Dataset, model: str, degree: int) -> gd.Fit:
+    return (gd.logistic_loss if model == "logistic" else gd.squared_loss)(data, degree=degree)
 
 
 _small_fit, _large_fit = cached(_fit), cached_large(_fit)

@@ -6,6 +6,7 @@ from typing import ClassVar
 
 import gd_core as gd
 from gd_core.explore.tables import opening
+from gd_core.fit.regression import check_slope
 from gd_ui.compute import survey
 from gd_ui.lessons.lesson import Lesson
 from gd_ui.settings import common, tables
@@ -60,7 +61,9 @@ class FitLesson(TableLesson):
         return self.noisy(self.fit(self.standardise).in_batches(self.batch or None, self.seed))
 
     def check_table(self, data: gd.Dataset) -> None:
-        survey.fit(data, self.model, False)
+        if self.model == "logistic":
+            super().check_table(data)
+        check_slope(data)
 
     def converging(self) -> Link:
         found = opening(self.fit(False), self.plan.steps)
