@@ -13,10 +13,13 @@ from samples import ROOT
 from test_links import opened
 
 import gd_core as gd
+from gd_ui.app import component, course_page, workers
+from gd_ui.app.visit import Visit
 from gd_ui.compute import survey, sweeps
 from gd_ui.compute.cache import Cache
 from gd_ui.lessons import LESSONS
 from gd_ui.settings.values import link_from
+from gd_ui.text.i18n import language
 
 
 def test_a_cache_keeps_the_latest_results_that_fit():
@@ -107,3 +110,20 @@ def test_a_formula_travels_as_code_and_needs_no_sympy():
         b"7",
         b"False",
     ]
+
+
+def test_a_change_of_language_during_a_run_spoils_no_course_page_for_the_class(monkeypatch):
+    visit, sent = Visit(language="en"), []
+
+    def switch_meanwhile(job, *args, heavy):
+        visit.language = "zh"
+        return job(*args)
+
+    monkeypatch.setattr(workers, "run", switch_meanwhile)
+    monkeypatch.setattr(component, "mount", lambda message, *_, **__: sent.append(message))
+    course_page.course_page(visit)
+    chinese = language.set("zh")
+    course_page.course_page(visit)
+    language.reset(chinese)
+    assert [b'"language":"zh"' in message for message in sent] == [False, True]
+    assert b"All chapters" not in sent[1]

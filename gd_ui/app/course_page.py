@@ -11,6 +11,7 @@ from gd_ui.app.visit import Visit
 from gd_ui.charts import packing
 from gd_ui.course import pages
 from gd_ui.course.chapters import course
+from gd_ui.text.i18n import language
 
 SETTINGS = ("chapter", "screen")
 
@@ -18,11 +19,12 @@ SETTINGS = ("chapter", "screen")
 def course_page(visit: Visit) -> None:
     place = {name: st.query_params[name] for name in SETTINGS if name in st.query_params}
     visit.publish(place)
-    keys = list(pages.places(course(visit.reading)))
+    reading = language.get()  # not the visit's, which a click can change while this run waits for a worker
+    keys = list(pages.places(course(reading)))
     asked = f"{place.get('chapter')}/{place.get('screen', 1)}"
     wanted = keys[keys.index(asked) :][:2] if asked in keys else keys[:1]
-    screens = {key: _screen(visit.reading, key) for key in wanted}
-    message = packing.message({"outline": _outline(visit.reading), "screens": screens})[0]
+    screens = {key: _screen(reading, key) for key in wanted}
+    message = packing.message({"outline": _outline(reading), "screens": screens})[0]
     component.mount(message, "course", lambda _message: None, entry="course/reader.js")
     if asked not in keys:  # the map
         no_picture()
@@ -33,10 +35,10 @@ def course_page(visit: Visit) -> None:
 
 
 @cached({}, condition=Condition())
-def _outline(language: str) -> packing.Part:
-    return pages.outline(course(language), app=".")
+def _outline(reading: str) -> packing.Part:
+    return pages.outline(course(reading), app=".")
 
 
 @cached({}, condition=Condition())
-def _screen(language: str, key: str) -> bytes:
-    return workers.run(pages.packed, *pages.places(course(language))[key], heavy=True)
+def _screen(reading: str, key: str) -> bytes:
+    return workers.run(pages.packed, *pages.places(course(reading))[key], heavy=True)

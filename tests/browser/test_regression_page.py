@@ -26,7 +26,7 @@ def test_following_the_task_shows_overfitting_and_the_ridge_cures_it_under_the_h
     settle(page)
     before, size = picture(page, "data"), page.locator("[data-panel=data]").bounding_box()
     hold(page, 0.75, "Ridge penalty")
-    assert "overfits" not in card(page).inner_text()
+    expect(card(page)).not_to_contain_text("overfits")
     assert picture(page, "data") != before
     assert page.locator("[data-panel=data]").bounding_box() == size
     assert "ridge" not in link(page)
