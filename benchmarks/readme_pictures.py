@@ -8,16 +8,21 @@ from PIL import Image
 from playwright.sync_api import sync_playwright
 
 SHARES = np.r_[np.linspace(0.3, 0.93, 24), np.linspace(0.93, 0.3, 12)]  # of the slider's length
+ABOVE_EXAMPLES = {"x": 0, "y": 0, "width": 1120, "height": 665}
 
 
 def frames(page):
-    rail = page.get_by_role("slider", name="Learning rate").bounding_box()
+    rail = page.locator("[data-setting=rate] input[type=range]").bounding_box()
     page.mouse.move(rail["x"] + rail["width"] / 2, rail["y"] + rail["height"] / 2)
     page.mouse.down()
     for share in SHARES:
         page.mouse.move(rail["x"] + share * rail["width"], rail["y"] + rail["height"] / 2)
         page.wait_for_timeout(60)
-        yield Image.open(io.BytesIO(page.screenshot())).convert("RGB").quantize(96, Image.Quantize.FASTOCTREE)
+        yield (
+            Image.open(io.BytesIO(page.screenshot(clip=ABOVE_EXAMPLES)))
+            .convert("RGB")
+            .quantize(96, Image.Quantize.FASTOCTREE)
+        )
 
 
 with serve() as server, sync_playwright() as playwright:
