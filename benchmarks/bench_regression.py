@@ -92,7 +92,7 @@ def in_browser():
             page = bench_browser.watched(browser, f"{server.url}/regression?{query}")
             for label in ("Learning rate", "Ridge penalty"):
                 slider = page.get_by_role("slider", name=label).first
-                rates = [drag_meter.drag(page, slider, share)[0] for share in (0.6, 0.1, 0.6, 0.1, 0.6)]
+                rates = [drag_meter.drag(page, slider, share)[0] for share in (0.9, 0.1, 0.9, 0.1, 0.9)]
                 yield f"drag: {name}, {label}", {"redraws_per_s": round(np.median(rates[1:])), "target": 45}
             page.close()
 

@@ -12,6 +12,7 @@ from gd_ui.compute import limits
 from gd_ui.compute.sweeps import Sweep, Trial
 
 MOST_WEIGHTS = 2400  # stops × weights
+DIGITS = ((1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 8), (1, 1.5, 2, 3, 5, 7), (1, 2, 5), (1, 3))  # from fine stops to coarse
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +34,7 @@ def most_stops(trial: Trial) -> int:
 def ridge_stops(trial: Trial) -> tuple[float, ...]:
     """From no penalty to one that outweighs the rows, in as many round values as there is time for."""
     high = round_up(len(cast(gd.Fit, trial.f).y), (1, 3))
-    choices = [log_stops(high / 1e4, high, digits) for digits in ((1, 1.5, 2, 3, 5, 7), (1, 2, 5), (1, 3))]
+    choices = [log_stops(high / 1e4, high, digits) for digits in DIGITS]
     return 0, *next((stops for stops in choices if len(stops) < most_stops(trial)), choices[-1])
 
 
