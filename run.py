@@ -1,4 +1,4 @@
-"""Start Descent Lab, or test it, in a virtual environment of its own. Needs only Python 3.11 or later.
+"""Start Descent Lab, or test it, in a virtual environment of its own. Needs only Python 3.13 or later.
 
 python run.py [options for `streamlit run`]
 python run.py export FOLDER
@@ -16,7 +16,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-OLDEST = (3, 11)  # this file itself keeps to what Python 3.6 can read, so that it can say so
+OLDEST = (3, 13)  # this file itself keeps to what Python 3.6 can read, so that it can say so
 
 
 def python(*arguments: str, folder: Path = ROOT) -> None:
@@ -36,7 +36,7 @@ def install(requirements: str) -> None:
     if not usable():
         if sys.version_info < OLDEST:
             sys.exit(
-                f"Descent Lab needs Python 3.11 or later, and this is Python {sys.version.split()[0]}.\n"
+                f"Descent Lab needs Python 3.13 or later, and this is Python {sys.version.split()[0]}.\n"
                 "Install a newer one from https://www.python.org/downloads/ and start run.py with that."
             )
         venv.create(VENV, clear=True, with_pip=True)

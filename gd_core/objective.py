@@ -12,10 +12,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from gd_core.errors import InputError
 
-Array = NDArray[np.float64]
-Mask = NDArray[np.bool_]
-Indices = NDArray[np.intp]
-Function = Callable[[Array], Array]
+type Array = NDArray[np.float64]
+type Mask = NDArray[np.bool_]
+type Indices = NDArray[np.intp]
+type Function = Callable[[Array], Array]
 
 SAMPLED = " ± "  # in a key, parts the landscape from how its gradient is sampled
 

@@ -12,7 +12,7 @@ import numpy as np
 from gd_core.errors import InputError
 from gd_core.objective import Array, Objective, dot
 
-State = Any
+type State = Any
 
 
 class Optimizer(Protocol):

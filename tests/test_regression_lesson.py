@@ -84,14 +84,14 @@ def test_the_ridge_slider_holds_each_penaltys_own_run_and_both_losses():
     terms = lambda data: np.vander(data.x, 7, increasing=True)[:, 1:]  # noqa: E731
     mean, deviation = terms(training).mean(axis=0), terms(training).std(axis=0)
     x, held_x = (np.c_[np.ones(10), (terms(each) - mean) / deviation] for each in (training, held_out))
-    for stop in (0, 12, 20):
+    for stop in (0, 22, 36):
         w = np.zeros(7)
         for _step in range(600):
             w -= 0.3 * (x.T @ (x @ w - training.y) + float(ridges[stop]) * np.r_[0, w[1:]]) / 10
         last = {name: column["rows"][stop % len(column["rows"]), -1] for name, column in sweep["columns"].items()}
         assert last["training_loss"] == pytest.approx(np.mean((x @ w - training.y) ** 2) / 2, rel=1e-3)
         assert last["held_out_loss"] == pytest.approx(np.mean((held_x @ w - held_out.y) ** 2) / 2, rel=1e-3)
-    assert ["overfits" in sweep["cards"][stop]["note"] for stop in (0, 20)] == [True, False]
+    assert ["overfits" in sweep["cards"][stop]["note"] for stop in (0, 36)] == [True, False]
 
 
 def test_a_slice_holds_the_runs_ends_and_has_the_losses_own_heights():

@@ -27,7 +27,7 @@ def launcher(tmp_path):
 
 def test_an_old_python_is_told_so_and_leaves_nothing_behind(launcher):
     launcher["sys"] = SimpleNamespace(version_info=(3, 9, 6), version="3.9.6 (default)", exit=sys.exit)
-    with pytest.raises(SystemExit, match=r"needs Python 3\.11 or later, and this is Python 3\.9\.6"):
+    with pytest.raises(SystemExit, match=r"needs Python 3\.13 or later, and this is Python 3\.9\.6"):
         launcher["install"]("requirements.txt")
     assert not launcher["VENV"].exists()
 

@@ -21,8 +21,8 @@ from gd_core.objective import Array
 
 __all__ = ["Cause", "Dataset", "default_columns", "default_inputs", "read_dataset", "to_dataset"]
 
-Inputs = str | Sequence[str] | None
-Target = tuple[Array, tuple[str, str] | None, float | None]  # y, its two classes, and the y that counts as 1
+type Inputs = str | Sequence[str] | None
+type Target = tuple[Array, tuple[str, str] | None, float | None]  # y, its two classes, and the y that counts as 1
 
 
 def read_dataset(source: Source, x: Inputs = None, y: str | None = None, positive: str | None = None) -> Dataset:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from gd_core.errors import DataError
 
-Rows = dict[int, list[str]]  # by their number in the file
+type Rows = dict[int, list[str]]  # by their number in the file
 
 MAX_ROWS = 10_000
 MAX_COLUMNS = 200

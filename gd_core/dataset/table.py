@@ -18,7 +18,7 @@ from gd_core.errors import DataError
 
 __all__ = ["MAX_MB", "MAX_ROWS", "Source", "Table", "read_table"]
 
-Source = str | PathLike[str] | IO[bytes] | IO[str]
+type Source = str | PathLike[str] | IO[bytes] | IO[str]
 
 MAX_MB = 5
 SURE_ENCODING = 0.02  # chardet's confidence is low for any table of numbers, but below this it is often wrong

@@ -81,7 +81,8 @@ def _overshoots(run: Run) -> bool:
 def _bounces_low(run: Run) -> bool:
     """It came down in its first half, and only the size of its steps now keeps it from the bottom."""
     bounces = run.verdict.reason is Reason.BOUNCING and run.plan.memoryless
-    return bounces and run.steps >= 4 and dropped_first(run) and run.losses[: run.steps // 2 + 1].min() <= level(run)
+    lowest = float(run.losses[: run.steps // 2 + 1].min())
+    return bounces and run.steps >= 4 and dropped_first(run) and lowest <= level(run)
 
 
 def _closing_in(run: Run) -> bool:

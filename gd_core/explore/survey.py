@@ -11,8 +11,8 @@ from gd_core.optimizers import Newton
 from gd_core.outcomes import Outcome, Reason
 from gd_core.terrain import Ground, curvatures, settle, stability_limit
 
-Window = tuple[tuple[float, float], ...]  # (low, high) for each variable
-Point = tuple[float, ...]
+type Window = tuple[tuple[float, float], ...]  # (low, high) for each variable
+type Point = tuple[float, ...]
 
 PLATEAU = 0.05  # a slope that would fall this share of the window's relief across the window is next to none
 
@@ -38,7 +38,7 @@ def distinct(points: Array, apart: float) -> tuple[Array, Indices]:
     firsts: list[int] = []
     while len(free := np.flatnonzero(labels < 0)):
         labels[free[norm(points[free] - points[free[0]]) <= apart]] = len(firsts)
-        firsts.append(free[0])
+        firsts.append(int(free[0]))
     return points[firsts], labels
 
 
@@ -106,7 +106,8 @@ def _off_the_plateau(f: Objective, window: Window, start: Array) -> Array:
     if not norm(f.gradient(start)) * extent(window) < PLATEAU * relief or not len(found := minima(f, window)):
         return start
     shares = 0.85 ** np.arange(40)[:, None]
-    units = np.array([[round_up(share * norm(start - found[0]) / 20 or 1)] for share in shares[:, 0]])
+    distance = float(norm(start - found[0]))
+    units = np.array([[round_up(share * distance / 20 or 1)] for share in shares[:, 0]])
     points = np.round((found[0] + shares * (start - found[0])) / units) * units
     steep = norm(f.gradient(points)) * norm(points - found[0]) > 0.5 * (f.value(points) - f.value(found[0]))
     return np.asarray(points[steep.argmax()])

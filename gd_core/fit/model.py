@@ -12,7 +12,7 @@ from gd_core.dataset import Dataset
 from gd_core.errors import DataError
 from gd_core.objective import SAMPLED, Array, Function, Objective
 
-Loss = Callable[[Array, Array], tuple[Function, Function]]  # from rows x and y to J and dJ
+type Loss = Callable[[Array, Array], tuple[Function, Function]]  # from rows x and y to J and dJ
 
 
 def minibatches(loss: Loss, x: Array, y: Array, size: int, seed: int) -> Iterator[Function]:

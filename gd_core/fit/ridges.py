@@ -28,7 +28,7 @@ class Ridges(Model):
     penalties: Array = field(compare=False, repr=False)  # (runs, weights)
 
     def value(self, points: ArrayLike) -> Array:
-        return np.asarray(self.bare.value(points) + (self.penalties * np.square(points)).sum(axis=-1) / 2)
+        return np.asarray(self.bare.value(points) + (self.penalties * np.asarray(points) ** 2).sum(axis=-1) / 2)
 
     def gradient(self, points: ArrayLike) -> Array:
         return np.asarray(self.bare.gradient(points) + self.penalties * np.asarray(points))

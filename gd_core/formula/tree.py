@@ -3,11 +3,8 @@
 import math
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from typing import TypeVar
 
 import numpy as np
-
-T = TypeVar("T")
 
 
 class Node:
@@ -58,7 +55,7 @@ def walk(*roots: Node) -> Iterator[Node]:
             stack += [(node, True), *((arg, False) for arg in reversed(node.args))]
 
 
-def fold(visit: Callable[[Node, list[T]], T], *roots: Node) -> list[T]:
+def fold[T](visit: Callable[[Node, list[T]], T], *roots: Node) -> list[T]:
     """One result for each root, built from the leaves up by `visit(node, results_of_its_arguments)`."""
     results: dict[Node, T] = {}
     for node in walk(*roots):

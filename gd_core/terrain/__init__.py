@@ -80,8 +80,9 @@ def _axes(f: Objective, g: Array, hessians: Array) -> Array:
 def _slopes(g: Array, ways: Array, hessians: Array, points: Array) -> Array:
     """The slope along each way; 0 where it is no more than rounding error."""
     blur = CANCELLED * np.abs(g) + ROUNDING * (np.abs(hessians).sum(axis=-1) * norm(points)[:, None])[:, None]
-    slopes = np.einsum("...k,...k->...", g, ways)
-    return np.where(np.abs(slopes) < np.einsum("...k,...k->...", blur, np.abs(ways)), 0, slopes)
+    slopes: Array = np.einsum("...k,...k->...", g, ways)
+    noise: Array = np.einsum("...k,...k->...", blur, np.abs(ways))
+    return np.where(np.abs(slopes) < noise, 0, slopes)
 
 
 def _descend(f: Objective, points: Array, scales: Array, horizons: Array) -> tuple[Array, Indices, Mask]:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gd_core.objective import Objective, norm
+from gd_core.objective import Array, Objective, norm
 from gd_core.terrain.curvature import along, condition_number, principal
 
 GAIN = 5  # standardising must cut the steps by this factor to be worth it
@@ -14,7 +14,8 @@ def steps_needed(f: Objective) -> float:
     if f.minimum is None:
         return 2 * condition_number(f)
     bends, axes = principal(f.hessian(f.minimum))
-    left = along(axes, f.minimum) * np.exp(-2 * COUNTS[:, None] * np.maximum(bends, 0) / (bends[-1] or 1))
+    decay: Array = 2 * np.maximum(bends, 0) / float(bends[-1] or 1)
+    left: Array = along(axes, f.minimum) * np.exp(-np.outer(COUNTS, decay))
     return float(COUNTS[norm(left) > 0.02 * norm(f.minimum)].max(initial=1))
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 
@@ -23,7 +23,6 @@ from gd_ui.settings.experiment import Problem
 from gd_ui.settings.values import Link, one_of, whole
 from gd_ui.text.i18n import N_, _
 
-T = TypeVar("T")
 STYLE = (Path(__file__).parent / "practice.css").read_text("utf-8")
 SIGNS = {None: "", True: "✓", False: "✗"}
 
@@ -45,7 +44,7 @@ def _follow(visit: Visit, link: Link) -> None:
     """Open the set that the address names, or else the one that the student left."""
     progress = _progress(visit)
 
-    def read(name: str, reader: Callable[[str], T], absent: T) -> T:
+    def read[T](name: str, reader: Callable[[str], T], absent: T) -> T:
         try:
             return reader(link[name].strip()) if name in link else absent
         except gd.InputError as error:

@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, ParamSpec
+from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from gd_ui.app.visit import Visit
 
-P = ParamSpec("P")
 AS_TYPED = object()
 
 
@@ -26,7 +25,7 @@ class Widgets:
     def __init__(self, visit: Visit) -> None:
         self.visit, self.page = visit, visit.address.page
 
-    def callback(self, act: Callable[P, object]) -> Callable[P, None]:
+    def callback[**P](self, act: Callable[P, object]) -> Callable[P, None]:
         """Until the next page is up, the browser goes on reporting this one's widgets. They must not change that."""
 
         def if_still_here(*args: P.args, **kwargs: P.kwargs) -> None:

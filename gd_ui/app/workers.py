@@ -17,7 +17,7 @@ from dataclasses import dataclass
 from importlib import import_module
 from multiprocessing import Pipe, connection
 from threading import Lock, Thread
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import psutil
 from loky import ProcessPoolExecutor
@@ -25,8 +25,6 @@ from loky import ProcessPoolExecutor
 import gd_core as gd
 from gd_ui.compute import cache
 from gd_ui.text.i18n import N_, language
-
-T = TypeVar("T")
 
 TOO_SLOW = N_("This takes more than {seconds} seconds to compute, so it was stopped. Try fewer steps or less data.")
 TOO_LARGE = N_("This needs more than {megabytes} MB of memory, so it was stopped. Try fewer steps or less data.")
@@ -105,7 +103,7 @@ def start(light: Allowance, heavy: Allowance) -> None:
     workers.update({False: Worker(light), True: Worker(heavy)})
 
 
-def run(job: Callable[..., T], *args: object, heavy: bool) -> T:
+def run[T](job: Callable[..., T], *args: object, heavy: bool) -> T:
     """`job(*args)`, computed by a worker in the reader's language, or here if none was started. All must pickle."""
     if not workers:
         return job(*args)

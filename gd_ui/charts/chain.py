@@ -73,7 +73,7 @@ def chain_rule(runner: Runner) -> Panel:
     marks.append(
         Mark(runner.id, "now", {"1": [0]}, {"1": [-0.8]}, colour="muted", label=heading, value={"coming": [1]})
     )
-    levels = np.arange(len(LINES))[:, None] + [0.3, 0.54, np.nan]
+    levels = np.arange(len(LINES), dtype=float)[:, None] + [0.3, 0.54, np.nan]
     figure = figures.figure(
         figures.axis("", -LONGEST, LONGEST, visible=False, fixedrange=True),
         figures.axis("", len(LINES) - 0.35, -1.15, visible=False, fixedrange=True),

@@ -12,7 +12,7 @@ from gd_ui.charts.columns import Columns
 from gd_ui.charts.figures import Figure
 from gd_ui.charts.scene import Mark, Place
 
-Points = tuple[Array, Array]  # x and y
+type Points = tuple[Array, Array]  # x and y
 
 
 @np.errstate(all="ignore")

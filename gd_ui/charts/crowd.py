@@ -117,8 +117,8 @@ class Crowd(Columns):
     def _card(self, found: Census, balls: Indices, adviser: Adviser) -> Card:
         outcomes = Counter(self.batch.verdicts[i].outcome for i in balls)
         ranks, counts = _ranks(found), np.bincount(found.ranks + 1)[1:]
-        lines = [self._line(found, rank, counts) for rank in range(1, min(ranks.max(initial=0), LISTED) + 1)]
-        if higher := counts[ranks > LISTED].sum():
+        lines = [self._line(found, rank, counts) for rank in range(1, min(int(ranks.max(initial=0)), LISTED) + 1)]
+        if higher := int(counts[ranks > LISTED].sum()):
             lines.append(_("Higher minima were reached from {starts}.", starts=_starts(higher)))
         if missed := {outcome: n for outcome, n in outcomes.items() if outcome is not gd.Outcome.CONVERGED}:
             kinds = ", ".join(f"{_(TITLES[outcome])}: {n}" for outcome, n in missed.items())
@@ -144,7 +144,7 @@ class Crowd(Columns):
             loss=number(0 if abs(loss) < 1e-12 * self.relief else loss),
             place=point(np.where(np.abs(minimum) < 1e-8 * extent(self.window), 0, minimum)),
             count=len(tied),
-            starts=_starts(counts[tied].sum()),
+            starts=_starts(int(counts[tied].sum())),
         )
 
 

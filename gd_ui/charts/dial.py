@@ -15,7 +15,7 @@ from gd_ui.compute.cache import cached_per_language
 from gd_ui.text.i18n import _
 from gd_ui.text.numerals import symbol
 
-Shape = dict[str, Sequence[float]]
+type Shape = dict[str, Sequence[float]]
 
 # A stop of the dial is either a fixed direction, or so much along the gradient.
 DEGREES = np.arange(0, 360, 15)
@@ -40,7 +40,7 @@ def _slope() -> Shape:
 
 
 def _about_ball(east: ArrayLike, north: ArrayLike, uphill: ArrayLike, window: Window) -> tuple[Shape, Shape]:
-    east, north, uphill = (np.multiply(extent(window) / 11, each) for each in (east, north, uphill))
+    east, north, uphill = (extent(window) / 11 * np.asarray(each) for each in (east, north, uphill))
     return (
         _shape(from_x=1, uphill_x=uphill, **{"1": east}),
         _shape(from_y=1, uphill_y=uphill, **{"1": north}),

@@ -17,7 +17,7 @@ from gd_ui.compute.cache import cached, cached_per_language
 from gd_ui.text.i18n import _
 from gd_ui.text.numerals import number, symbol
 
-Figure = dict[str, Any]
+type Figure = dict[str, Any]
 NEVER = 1.15  # where runs that did not converge are drawn, in units of the steps allowed
 
 
@@ -166,10 +166,12 @@ def _contour_labels(f: gd.Objective, window: Window, levels: Array) -> list[Figu
     labels = []
     for level in levels:
         points: Any = contours.lines(level)[0][0]
-        shares = np.empty((0, 2)) if points is None else (points - corner) / sides
+        shares: Array = np.empty((0, 2)) if points is None else (points - corner) / sides
         shares = shares[(np.abs(shares - 0.5) < 0.45).all(axis=1)]
         if len(shares):
-            places = corner + sides * shares[norm(shares - edge[:, None]).argmin(axis=1)]
+            distances: Array = norm(shares - edge[:, None])
+            nearest: Array = shares[distances.argmin(axis=1)]
+            places = corner + sides * nearest
             labels.append({"text": number(level, 12), "x": places[:, 0].tolist(), "y": places[:, 1].tolist()})
     return labels
 
@@ -243,6 +245,6 @@ def surface(f: gd.Objective, window: Window) -> Part:
 @cached_per_language
 def over_time(title: str, steps: int, low: float, high: float, log: bool = False, floor: float | None = None) -> Part:
     """Empty axes for something drawn against the step, with a dotted line at its floor."""
-    level = [] if floor is None else [line(np.array([0, steps]), np.array([floor, floor]), "$ghost", 1, "dot")]
+    level = [] if floor is None else [line(np.array([0.0, steps]), np.array([floor, floor]), "$ghost", 1, "dot")]
     ticks = {"dtick": 1} if steps < 8 else {}
     return figure(axis(_("Step"), *padded(0, steps, 0.03), **ticks), axis(title, low, high, log=log), *level)  # type: ignore[arg-type]

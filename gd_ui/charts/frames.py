@@ -11,7 +11,7 @@ from gd_core.objective import Array, Indices
 
 def frames_of(lengths: Indices, most: int) -> Indices:
     """For each run, at most `most` step numbers. All gaps but the last are odd, which keeps a zigzag's two sides."""
-    count = min(most, lengths.max() + 1)
+    count = min(most, int(lengths.max()) + 1)
     extra = np.maximum(lengths + 1 - count, 0)  # left out mostly late in the run, where less happens
     steps = np.arange(count)[:, None] + 2 * (np.linspace(0, 1, count)[:, None] ** 3 * (extra / 2)).astype(int)
     steps[-1] = lengths

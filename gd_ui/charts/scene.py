@@ -14,11 +14,11 @@ if TYPE_CHECKING:
 
 # One coordinate of a mark: the name of a column of the run (see columns.py), or a fixed shape that is a weighted sum of
 # columns. {"from_x": (1, 1), "step_x": (0, 1)} is the two ends of the step's arrow. The column "1" is a constant.
-Place = str | Mapping[str, Sequence[float] | Array]
+type Place = str | Mapping[str, Sequence[float] | Array]
 # single: a card for each runner. tabs: one runner's slider and card at a time. board: ranked, a line for each.
 # compact: for a figure beside text. bare: charts and playback alone.
-Layout = Literal["single", "tabs", "board", "compact", "bare"]
-Feature = Literal[
+type Layout = Literal["single", "tabs", "board", "compact", "bare"]
+type Feature = Literal[
     "playback", "tools", "cards", "evidence", "advice", "arithmetic", "sliders", "key", "ticks", "titles", "zoom"
 ]
 

@@ -18,7 +18,7 @@ from gd_ui.compute import sweeps
 from gd_ui.text.numerals import number
 from gd_ui.text.verdicts import tone_of
 
-Palette = Mapping[str, str]  # for the colours that player.css names; any other is drawn as "ink"
+type Palette = Mapping[str, str]  # for the colours that player.css names; any other is drawn as "ink"
 
 PAPER: Palette = {"ink": "#000", "ghost": "#777", "contour": "#888", "valley": "none"}
 SCREEN: Palette = {  # middle tones, which read on a light page and on a dark one

@@ -17,7 +17,7 @@ from gd_ui.compute.tuning import TIMES_SLOPE
 from gd_ui.text.i18n import _
 from gd_ui.text.numerals import symbol
 
-Shape = dict[str, Sequence[float]]
+type Shape = dict[str, Sequence[float]]
 CARRIED, SCALE, MODEL = "own2", "own3", "own2"
 
 

@@ -6,7 +6,7 @@ There are several, so that a few large runs cannot push out many small results t
 from collections.abc import Callable, Hashable
 from dataclasses import fields, is_dataclass
 from threading import Condition
-from typing import ParamSpec, TypeVar, cast
+from typing import cast
 
 import cachetools
 import numpy as np
@@ -14,9 +14,6 @@ from cachetools.keys import hashkey
 
 import gd_core as gd
 from gd_ui.text.i18n import language
-
-P = ParamSpec("P")
-T = TypeVar("T")
 
 
 def size_of(value: object) -> int:
@@ -57,7 +54,7 @@ class Cache:
         )
         self.computing = Condition()  # when a room asks for the same thing at once, one computes it and the rest wait
 
-    def __call__(self, function: Callable[P, T]) -> Callable[P, T]:
+    def __call__[**P, T](self, function: Callable[P, T]) -> Callable[P, T]:
         def key(*args: P.args, **kwargs: P.kwargs) -> Hashable:
             # A loss goes by its key, so that a small result does not keep a large formula or table alive.
             names = (getattr(value, "key", value) for value in args)

@@ -164,7 +164,7 @@ def _profile(hand: ByHand, *, tangent: bool = False) -> Panel:
     heights = hand.f.value(points)
     if not np.isfinite(heights).any():
         raise gd.InputError("The loss has no value at the stops of this slider.")
-    low, high = np.quantile(heights[np.isfinite(heights)], [0, 1])
+    low, high = np.quantile(heights[np.isfinite(heights)], [0, 1]).tolist()
     low, high = figures.padded(low, high if high > low else low + 1, 0.1)
     figure = figures.figure(
         figures.axis(figures.literal(hand.label(name)), *ends),

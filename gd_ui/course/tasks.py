@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 import gd_core as gd
 from gd_ui.settings.values import real
 
-Facts = Mapping[str, float]  # what is so at one stop: numbers such as "loss", and 1 or 0 for words such as "diverged"
+type Facts = Mapping[str, float]  # at one stop: numbers such as "loss", and 1 or 0 for words such as "diverged"
 
 COMPARISONS: dict[str, Callable[[float, float], bool]] = {
     "<": operator.lt,

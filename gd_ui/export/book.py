@@ -25,7 +25,7 @@ PARTS = "book"  # the folder, beside index.html, of all that is loaded later
 STYLES = ("player/web/player.css", "course/prose.css", "course/web/course.css", "export/web/book.css")
 NO_SCRIPT = "<noscript>This book needs JavaScript.</noscript>"
 
-Screens = dict[str, bytes]  # by keys such as "4/2"
+type Screens = dict[str, bytes]  # by keys such as "4/2"
 
 
 def main(arguments: list[str]) -> None:

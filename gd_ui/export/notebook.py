@@ -84,7 +84,7 @@ def _trial(run: gd.Run) -> Trial:
 
 # The charts for each kind of loss, and the columns that they draw of each run.
 
-Charts = tuple[list[Panel], list[Columns]]
+type Charts = tuple[list[Panel], list[Columns]]
 
 
 def _landscape(f: gd.Objective, runs: list[gd.Run], runners: list[Runner], given: ArrayLike | None) -> Charts:

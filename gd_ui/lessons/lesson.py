@@ -74,7 +74,7 @@ class Note:
     text: str
 
 
-Control = Box | Choice | Button | Picks | Note
+type Control = Box | Choice | Button | Picks | Note
 
 
 class Lesson(WithMethod):

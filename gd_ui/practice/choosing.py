@@ -82,7 +82,7 @@ def bold_driver(dice: Dice) -> Question:
 def many_starts(dice: Dice) -> Question:
     setup = Setup.of("descent", f"f={TWO_VALLEYS}&start=2&rate=0.02&steps=60&window=-2.4,2.4")
     count = dice.pick((2, 3, 4))
-    chance = float(chance_of_best(np.array(0.5), np.array(count)))
+    chance = float(chance_of_best(np.array(0.5), np.array(count, dtype=float)))
     prompt = _(
         "Suppose that half of all starts lead to the lower of these two valleys. You try {count} starts"
         " at random, and keep the lowest end.",

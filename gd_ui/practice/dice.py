@@ -2,9 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from random import Random
-from typing import TypeVar
-
-T = TypeVar("T")
 
 
 class Dice:
@@ -13,11 +10,11 @@ class Dice:
     def __init__(self, seed: int) -> None:
         self.roll = Random(seed).random
 
-    def pick(self, options: Sequence[T]) -> T:
+    def pick[T](self, options: Sequence[T]) -> T:
         return options[int(self.roll() * len(options))]
 
     def sign(self) -> int:
         return self.pick((-1, 1))
 
-    def shuffled(self, items: Iterable[T]) -> tuple[T, ...]:
+    def shuffled[T](self, items: Iterable[T]) -> tuple[T, ...]:
         return tuple(sorted(items, key=lambda _item: self.roll()))

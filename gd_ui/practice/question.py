@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 import gd_core as gd
 from gd_core.explore.survey import Window
@@ -15,8 +15,6 @@ from gd_ui.practice.dice import Dice
 from gd_ui.settings.values import Link, link_from
 from gd_ui.text.i18n import _
 from gd_ui.text.numerals import number, point
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -99,7 +97,7 @@ class Question:
         return Marking(True, _("Right."))
 
 
-def choice(label: str, options: Mapping[T, str], truth: T, dice: Dice | None = None) -> Blank:
+def choice[T](label: str, options: Mapping[T, str], truth: T, dice: Dice | None = None) -> Blank:
     """A choice whose right option is the one for what the engine found. Dice shuffle the options."""
     order = dice.shuffled(options) if dice else tuple(options)
     return Blank(label, order.index(truth), tuple(options[each] for each in order))

@@ -10,7 +10,7 @@ from gd_ui.practice.dice import Dice
 from gd_ui.practice.question import Question
 from gd_ui.text.i18n import N_
 
-Kind = Callable[[Dice], Question]
+type Kind = Callable[[Dice], Question]
 SEEDS = 2**32
 
 # A set takes one row, so any three seeds in a row meet them all.

@@ -2,18 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Generic, TypeVar
 
 import gd_core as gd
 from gd_ui.settings.common import window_around
 from gd_ui.settings.experiment import Experiment, Problem
 from gd_ui.settings.values import Link
 
-E = TypeVar("E", bound=Experiment)
-
 
 @dataclass
-class Choices(Generic[E]):
+class Choices[E: Experiment]:
     kind: type[E]
     survey: Callable[[E], Link] = lambda e: e.link  # finds what a link lacks; a server does that in a worker
     link: Link = field(default_factory=dict)

@@ -2,14 +2,12 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar
 
 import gd_core as gd
 from gd_ui.compute import limits
 from gd_ui.settings.setting import Default, Setting
 from gd_ui.settings.values import Link, spell
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -42,7 +40,7 @@ class Experiment:
         table = self.table if self.given.get("data") == "file" else None
         return type(self), (self.given | self.texts, table, formula)
 
-    def read(self, setting: Setting[T]) -> T:
+    def read[T](self, setting: Setting[T]) -> T:
         if text := self.given.get(setting.name):
             try:
                 return self._read(setting, text)
@@ -53,7 +51,7 @@ class Experiment:
         except gd.InputError:
             return self._read(setting, setting.spare)
 
-    def _read(self, setting: Setting[T], source: Default) -> T:
+    def _read[T](self, setting: Setting[T], source: Default) -> T:
         text = source if isinstance(source, str) else source(self)
         value = setting.read(text, self)
         self.texts[setting.name] = spell(value, text)

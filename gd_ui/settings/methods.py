@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import TypedDict, TypeVar
+from typing import TypedDict
 
 import gd_core as gd
 from gd_core.explore.survey import Point, Window
@@ -20,7 +20,6 @@ from gd_ui.text.i18n import N_
 from gd_ui.text.methods import OPTIMIZERS, SCHEDULES
 from gd_ui.text.numerals import exact, exact_list
 
-F = TypeVar("F", bound=gd.Objective)
 SYMBOLS = {"beta": "β", "beta1": "β₁", "beta2": "β₂", "rho": "ρ", "weight_decay": "λ"}  # what can be tuned
 
 
@@ -149,7 +148,7 @@ class WithMethod(Experiment):
     def plan(self) -> Plan:
         return Plan(getattr(self, "steps"), **self.method)  # noqa: B009
 
-    def noisy(self, f: F) -> F:
+    def noisy[F: gd.Objective](self, f: F) -> F:
         return f.with_noise(self.noise, self.seed) if self.noise else f
 
     @cached_property

@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
-from typing import Any, Generic, TypeVar
+from typing import Any
 
-T = TypeVar("T")
-Default = str | Callable[[Any], str]  # a text, or a function of the experiment that finds one
+type Default = str | Callable[[Any], str]  # a text, or a function of the experiment that finds one
 
 
 @dataclass(eq=False)
-class Setting(Generic[T]):
+class Setting[T]:
     """An attribute of an experiment. It is read when first asked for, so one setting may use another."""
 
     read: Callable[[str, Any], T]  # from its text and the experiment; raises InputError

@@ -9,7 +9,7 @@ from gd_core import InputError
 from gd_core.explore.survey import Point
 from gd_ui.text.numerals import exact, exact_list
 
-Link = dict[str, str]
+type Link = dict[str, str]
 LARGEST = 1e100
 
 

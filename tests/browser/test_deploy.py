@@ -1,6 +1,5 @@
 """Installing and deploying. The tests marked `install` download packages, and run only with `-m install`."""
 
-import os
 import re
 import shutil
 import subprocess
@@ -18,12 +17,13 @@ from samples import ROOT
 
 from gd_ui.lessons import LESSONS
 
-# Further interpreters to rehearse Community Cloud on, separated as in PATH.
-PYTHONS = [sys.executable, *filter(None, os.environ.get("OTHER_PYTHONS", "").split(os.pathsep))]
+
+def python(version):
+    return shutil.which(f"python{version}") or pytest.skip(f"needs Python {version}")
 
 
-def environment(python, folder, *requirements):
-    subprocess.check_call([python, "-m", "venv", folder])
+def environment(interpreter, folder, *requirements):
+    subprocess.check_call([interpreter, "-m", "venv", folder])
     subprocess.check_call([folder / "bin/python", "-m", "pip", "install", "--quiet", "--no-compile", *requirements])
     return folder / "bin"
 
@@ -51,9 +51,8 @@ def test_the_installed_command_serves_everything_from_any_folder(visit, tmp_path
 
 
 @pytest.mark.install
-@pytest.mark.parametrize("python", PYTHONS)
-def test_from_requirements_alone_under_a_prefix_in_an_iframe(browser, tmp_path, python):
-    programs = environment(python, tmp_path / "venv", "-r", ROOT / "requirements.txt")
+def test_as_on_community_cloud_from_requirements_alone_under_a_prefix_in_an_iframe(browser, tmp_path):
+    programs = environment(python("3.14"), tmp_path / "venv", "-r", ROOT / "requirements.txt")
     host = ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path))
     Thread(target=host.serve_forever, daemon=True).start()
     with serve(command=[programs / "streamlit", "run", "app.py"], prefix="~/app") as server:
@@ -83,7 +82,7 @@ def test_from_requirements_alone_under_a_prefix_in_an_iframe(browser, tmp_path, 
 def test_the_oldest_versions_allowed_pass_the_tests(visit, tmp_path):
     bounds = re.findall(r"^([\w-]+)\S*?[>~]=([\d.]+)", (ROOT / "requirements.txt").read_text(), flags=re.MULTILINE)
     oldest = [f"{name}=={version}" for name, version in bounds]
-    programs = environment(sys.executable, tmp_path / "venv", "-r", ROOT / "requirements-dev.txt", *oldest)
+    programs = environment(python("3.13"), tmp_path / "venv", "-r", ROOT / "requirements-dev.txt", *oldest)
     subprocess.check_call([programs / "python", "-m", "pytest", "-q", "--ignore=tests/browser", "tests"], cwd=ROOT)
     with serve(command=[programs / "streamlit", "run", "app.py"]) as server:
         page = visit("descent?rate=0.3", site=server.url)

@@ -17,7 +17,7 @@ from gd_ui.settings import tables
 from gd_ui.settings.choices import Choices
 from gd_ui.settings.values import Link
 
-Rows = list[list[float | None]]
+type Rows = list[list[float | None]]
 
 
 @dataclass

@@ -18,7 +18,7 @@ export class Edits {
   retry = 0;
   sentAt = 0;
 
-  /** @param {?(message: object) => void} post null when there is no server, as in a saved file */
+  /** @param {((message: object) => void) | null} post null when there is no server, as in a saved file */
   constructor(post) {
     this.post = post;
   }

@@ -8,7 +8,7 @@ const ICONS = {
   forward: "M10 3h2v10h-2zM3 3v10l7-5z",
 };
 
-/** @param {keyof ICONS} name */
+/** @param {keyof typeof ICONS} name */
 const button = (name) => make("button", { type: "button", class: `dl-icon dl-${name}` }, icon(ICONS[name]));
 
 export class Playback {

@@ -46,7 +46,7 @@ export class Player {
   /** @type {?Record<string, Run>} */
   pinned = null;
   view = /** @type {View} what the charts were last drawn from */ ({});
-  /** @type {?(state: State) => void} called when the run, its verdict or the step on show changes */
+  /** @type {((state: State) => void) | null} called when the run, its verdict or the step on show changes */
   onchange = null;
   reported = "";
   request = 0;
@@ -59,7 +59,7 @@ export class Player {
   pointed = ""; // the runner whose name is under the pointer
   dialStop = 0;
 
-  /** @param {Element} parent @param {Scene} scene @param {?(message: object) => void} post */
+  /** @param {Element} parent @param {Scene} scene @param {((message: object) => void) | null} post */
   constructor(parent, scene, post) {
     parent.append(this.node);
     this.scene = scene;
