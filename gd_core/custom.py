@@ -51,7 +51,7 @@ def custom_loss(
 
 def differences(J: Function, points: Array, share: float = EPSILON ** (1 / 3)) -> Array:
     """The gradient, from the loss a little ahead of each point and a little behind it."""
-    sizes: Array = np.maximum(np.abs(points), 1)
+    sizes = np.abs(points).clip(min=1)
     nudges = share * sizes[..., None] * np.eye(points.shape[-1])
     ahead, behind = points[..., None, :] + nudges, points[..., None, :] - nudges
     return np.asarray((J(ahead) - J(behind)) / np.diagonal(ahead - behind, axis1=-2, axis2=-1))

@@ -81,8 +81,8 @@ def _overshoots(run: Run) -> bool:
 def _bounces_low(run: Run) -> bool:
     """It came down in its first half, and only the size of its steps now keeps it from the bottom."""
     bounces = run.verdict.reason is Reason.BOUNCING and run.plan.memoryless
-    lowest = float(run.losses[: run.steps // 2 + 1].min())
-    return bounces and run.steps >= 4 and dropped_first(run) and lowest <= level(run)
+    first_half = run.losses[: run.steps // 2 + 1]
+    return bounces and run.steps >= 4 and dropped_first(run) and float(first_half.min()) <= level(run)
 
 
 def _closing_in(run: Run) -> bool:

@@ -83,10 +83,12 @@ class Shaded(Columns):
     def deepest(self) -> Array:
         """The score that the largest byte stands for. Scores beside the boundary must fit, or it would be jagged."""
         grid = self.scores.reshape(*self.scores.shape[:-1], self.side, self.side)
-        across = np.concatenate([grid, grid.mT], axis=-2)
+        across: Array = np.concatenate([grid, grid.mT], axis=-2)
         crossing = np.diff(across >= 0)
-        jump = (np.abs(np.diff(across)) * crossing).sum(axis=(-2, -1)) / np.maximum(crossing.sum(axis=(-2, -1)), 1)
-        return np.asarray(np.minimum(np.abs(self.scores).max(axis=-1), np.maximum(4 * jump, SURE)))
+        jumps: Array = np.abs(np.diff(across)) * crossing
+        jump: Array = jumps.sum(axis=(-2, -1)) / np.maximum(crossing.sum(axis=(-2, -1)), 1)
+        largest: Array = np.abs(self.scores).max(axis=-1)
+        return np.asarray(np.minimum(largest, np.maximum(4 * jump, SURE)))
 
     @property
     def shades(self) -> NDArray[np.uint8]:
