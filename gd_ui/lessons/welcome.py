@@ -22,4 +22,5 @@ class Welcome(Descent):
             "ticks",
             "zoom",
         )
-        return replace(scene, panels=scene.panels[:1], sliders=scene.sliders[:1], layout="compact", without=without)
+        panels, sliders = scene.panels[:1], scene.sliders[:1]
+        return replace(scene, panels=panels, sliders=sliders, switches={}, layout="compact", without=without)

@@ -1,9 +1,11 @@
 import pytest
-from hands import box, card, expect_link, frame, hold, picture, settle, slider
+from hands import box, card, enter, expect_link, frame, hold, picture, settle, slider, unfold
 from harness import launch, serve
 from playwright.sync_api import expect
 
 from gd_ui.app import files
+
+RESTARTING = ("WebSocket", "Client Error", "not responding", "Cannot send")
 
 LATE = """
 const listen = WebSocket.prototype.addEventListener;
@@ -41,9 +43,8 @@ def test_a_deep_link_to_a_fresh_server(visit, lesson):
 
 
 def test_the_lesson_goes_on_through_a_restart(visit):
-    tolerated = ("WebSocket", "Client Error", "not responding", "Cannot send")
     with serve() as first:
-        page = visit("descent?f=x^2+3&start=8&rate=0.2&steps=12", site=first.url, tolerated=tolerated)
+        page = visit("descent?f=x^2+3&start=8&rate=0.2&steps=12", site=first.url, tolerated=RESTARTING)
         settle(page)
         first.stop()
     page.get_by_test_id("stDialog").wait_for(state="attached", timeout=60_000)  # Streamlit has given up, for now
@@ -58,6 +59,25 @@ def test_the_lesson_goes_on_through_a_restart(visit):
         expect_link(page, f="x^2+3", start="8", steps="12")
         page.locator(".dl-remedy").click()
         expect(card(page)).to_contain_text("Converged")
+        page.close()
+
+
+def test_a_table_too_large_for_a_link_outlives_a_restart(visit):
+    rows = "".join(f"{x},{2 * x + 1}\n" for x in range(200))
+    with serve() as first:
+        page = visit("regression", site=first.url, tolerated=RESTARTING)
+        unfold(page, "Your own data")
+        table = {"name": "line.csv", "mimeType": "text/csv", "buffer": f"age,height\n{rows}".encode()}
+        page.locator("input[type=file]").set_input_files(table)
+        expect_link(page, data="file")
+        expect(card(page)).to_contain_text("× age")
+        old_player = page.locator(".dl-player").element_handle()
+        first.stop()
+    with serve(port=first.port):
+        old_player.wait_for_element_state("hidden")  # the new server has none until the tab has sent its table
+        enter(box(page), "0.123")
+        expect_link(page, data="file", rate="0.123")
+        expect(card(page)).to_contain_text("× age")
         page.close()
 
 
