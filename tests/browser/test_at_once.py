@@ -4,6 +4,8 @@ import pytest
 from hands import PHONE, box, enter, expect_link, go, hold, settle, slider, spot, tool
 from playwright.sync_api import expect
 
+pytestmark = pytest.mark.thorough
+
 SLOW_LINE = """
 const send = WebSocket.prototype.send;
 WebSocket.prototype.send = function (data) {

@@ -14,6 +14,8 @@ from gd_ui.course.chapters import FOLDER, Question, course
 from gd_ui.export import book
 from gd_ui.text.i18n import LANGUAGES
 
+pytestmark = pytest.mark.thorough
+
 ADDED = """# A chapter of my own
 
 ## A walk </script>

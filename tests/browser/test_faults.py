@@ -5,6 +5,8 @@ from playwright.sync_api import expect
 
 from gd_ui.app import files
 
+pytestmark = pytest.mark.thorough
+
 RESTARTING = ("WebSocket", "Client Error", "not responding", "Cannot send")
 
 LATE = """

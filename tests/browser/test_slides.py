@@ -12,6 +12,8 @@ from hands import download
 from PIL import Image
 from playwright.sync_api import expect
 
+pytestmark = pytest.mark.thorough
+
 SVG, XLINK = "{http://www.w3.org/2000/svg}", "{http://www.w3.org/1999/xlink}"
 
 
