@@ -24,6 +24,7 @@ import bench_regression
 import students
 
 BASELINE = ROOT / "benchmarks" / "baseline_app.py"
+HOLDS = {"p95_ms": 300, "models_p95_ms": 1000, "peak_mb": 690}
 
 
 def show(name, figures):
@@ -82,13 +83,13 @@ def load():
 def capacity():
     """Larger and larger classes, for 30 s each, until one does not hold."""
     for name, script, sizes in (
-        ("baseline", BASELINE, range(30, 600, 15)),
-        ("ours", ROOT / "app.py", range(150, 600, 30)),
+        ("baseline", BASELINE, range(15, 600, 15)),
+        ("ours", ROOT / "app.py", range(60, 600, 30)),
     ):
         for size in sizes:
             figures = _lecture(size, 30, script)
             yield f"{name}, {size} students", figures
-            if figures["errors"] or figures["p95_ms"] > 300 or figures["peak_mb"] > 690:
+            if figures["errors"] or any(figures[key] > most for key, most in HOLDS.items()):
                 break
 
 

@@ -175,8 +175,9 @@ async def lecture(server, pages, students, seconds, troublemaker=None):
     async def watch():
         processes = server.processes()
         while time.monotonic() < end:
-            hall.megabytes.append(sum(each.memory_info().rss for each in processes) / 1e6)
-            await asyncio.sleep(0.5)
+            used = [each.memory_full_info() for each in processes]
+            hall.megabytes.append(sum(getattr(each, "pss", each.rss) for each in used) / 1e6)  # shared pages count once
+            await asyncio.sleep(1)
 
     await asyncio.gather(watch(), *map(attend, range(students)), *([troublemaker(server, end)] if troublemaker else []))
     return hall.summary()

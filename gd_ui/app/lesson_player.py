@@ -39,7 +39,7 @@ class LessonPlayer:
         wanted, connection.wanted = connection.wanted, set()
         try:
             message, connection.parts, remark = workers.run(
-                jobs.picture, e, status, connection.parts, connection.draft, wanted, heavy=e.heavy or bool(wanted)
+                jobs.picture, e, status, connection.parts, connection.draft, wanted, heavy=e.heavy
             )
         except gd.InputError as error:
             above.error(explain(error))

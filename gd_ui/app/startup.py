@@ -16,9 +16,9 @@ from gd_ui.app import files, streamlit_private, workers
 from gd_ui.compute import cache
 
 # Most of a class's runs are light. Where cores are short, they go first.
-LIGHT = workers.Allowance(seconds=10, megabytes=400, cache_share=0.7)
-HEAVY = workers.Allowance(seconds=60, megabytes=400, cache_share=0.5, niceness=10)
-SERVER_CACHE_SHARE = 1 / 8
+LIGHT = workers.Allowance(seconds=10, megabytes=400, cache_share=1)
+HEAVY = workers.Allowance(seconds=60, megabytes=400, cache_share=0.6, niceness=10)
+SERVER_CACHE_SHARE = 1 / 12
 EVERY_ADDRESS = (None, "", "0.0.0.0", "::")  # values of server.address that open the server to the network
 
 

@@ -72,9 +72,9 @@ class Cache:
 
 
 cached = Cache(8)
-cached_per_language = Cache(24, per_language=True)  # for a result that holds text
-cached_runs = Cache(24)
-cached_large = Cache(80)
+cached_per_language = Cache(28, per_language=True)  # for a result that holds text
+cached_runs = Cache(12)
+cached_large = Cache(110)  # a change of rate needs the whole sweep again, so a class's sweeps must all fit
 
 
 def resize(share: float) -> None:

@@ -83,6 +83,11 @@ class Optimizers(RaceLesson):
         return Slider("kappa", _("Condition number κ"), stops=stops, value=self.kappa, sweeps=runs)
 
     @property
+    def heavy(self) -> bool:
+        """Its map is a sweep for each β."""
+        return True
+
+    @property
     def memory(self) -> str:
         """The symbol of the chosen optimizer's first number, if a slider can set that and lose no other."""
         if self.optimizer not in self.settings:
