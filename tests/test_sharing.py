@@ -48,6 +48,15 @@ def test_a_result_too_large_for_its_cache_is_kept_until_the_next():
     assert made == [1, 2, 1]
 
 
+@pytest.mark.parametrize("share", [0.3, 0.6, 0.7, 1 / 12])
+def test_results_of_any_size_can_follow_each_other(share):
+    cache = Cache(0.01)
+    cache.share = share
+    block = cache(lambda size: np.zeros(size, np.uint8))
+    for size in np.random.RandomState(0).geometric(1 / 2000, 2000).tolist():
+        assert len(block(size)) == size
+
+
 def test_large_runs_push_out_no_small_ones():
     f = survey.parse("x^2")
     small = sweeps.Sweep(partial(gd.descend_many, f, steps=50), (((1,),),), (0.1, 0.2))

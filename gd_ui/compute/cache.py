@@ -30,9 +30,8 @@ def size_of(value: object) -> int:
         case gd.Formula():
             return 5000 + 7 * len(value.source)
         case gd.Fit():
-            return (
-                5000 + (9 if value.classifies else 3) * value.x.nbytes
-            )  # its functions hold the rows in several forms
+            copies = 9 if value.classifies else 3  # its functions hold the rows in several forms
+            return 5000 + copies * value.x.nbytes
         case gd.Batch():
             return size_of(value.runs) + 500 * len(value)  # its verdicts may be still to come
         case _ if is_dataclass(value):
@@ -48,9 +47,9 @@ class Cache:
 
     def __init__(self, megabytes: float, *, per_language: bool = False) -> None:
         self.share, self.per_language = 1.0, per_language
-        room = megabytes * 1e6
+        room = round(megabytes * 1e6)  # sizes are whole, or their sum would not come back to 0
         self.entries: cachetools.LRUCache[Hashable, tuple[int, object]] = cachetools.LRUCache(
-            room, lambda entry: min(entry[0] / self.share, room)
+            room, lambda entry: min(round(entry[0] / self.share), room)
         )
         self.computing = Condition()  # when a room asks for the same thing at once, one computes it and the rest wait
 
